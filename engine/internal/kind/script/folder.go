@@ -3,16 +3,12 @@ package script
 import (
 	"bytes"
 	"context"
-	"encoding/csv"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
-	"reprise/engine/table"
 	"reprise/internal/base/store"
 )
 
@@ -107,98 +103,4 @@ func (s *step) stageInputs(ctx context.Context, f *folder, r *run) error {
 		}
 	}
 	return nil
-}
-
-const indexFile = "index.csv"
-
-// folderOf returns where the files of a share's k-th run go.
-func (sh *share) folderOf(k int) string {
-	if sh.isSingle {
-		return sh.from.Name
-	}
-	return path.Join(sh.from.Name, strconv.Itoa(k+1))
-}
-
-// files returns the outputs of a share's runs, with their paths in the folder of a run that gets them.
-func (sh *share) files() []store.File {
-	var files []store.File
-	for k, r := range sh.runs {
-		for _, file := range r.Kept.Files {
-			file.Path = path.Join(sh.folderOf(k), file.Path)
-			files = append(files, file)
-		}
-	}
-	return files
-}
-
-// index returns the CSV that says which run is in which folder.
-func (sh *share) index() []byte {
-	header := slices.Clone(sh.from.Script.Axes)
-	if k := slices.Index(header, "folder"); k >= 0 {
-		header[k] += "_axis"
-	}
-
-	records := [][]string{append(header, "folder")}
-	for k, r := range sh.runs {
-		records = append(records, append(slices.Clip(r.Spellings), sh.folderOf(k)))
-	}
-	return plainCSV(records)
-}
-
-func (sh *share) stageIndex(f *folder, r *run) error {
-	if sh.isSingle {
-		return nil
-	}
-	file := path.Join(sh.from.Name, indexFile)
-	if err := store.WriteFile(f.place(file), bytes.NewReader(sh.index()), false); err != nil {
-		return err
-	}
-	return f.mark(r, file)
-}
-
-// writeTables puts the tables of the field `tables` in the vault.
-func (s *step) writeTables() error {
-	s.tables = nil
-	for _, name := range s.Get("tables").Each() {
-		t := s.given.Table(name.Text)
-		if t == nil {
-			return name.Pos.Errorf("there is no table %q: its experiment did not give it", name.Text)
-		}
-
-		file, err := s.given.Vault.Ensure(plainCSV(records(t)))
-		if err != nil {
-			return err
-		}
-		file.Path = name.Text + ".csv"
-		s.tables = append(s.tables, file)
-	}
-	return nil
-}
-
-func records(t *table.Table) [][]string {
-	all := [][]string{t.Columns}
-	for _, row := range t.Rows {
-		record := make([]string, len(row))
-		for i, v := range row {
-			record[i] = v.String()
-		}
-		all = append(all, record)
-	}
-	return all
-}
-
-// plainCSV writes text as it is. A bundle's CSV marks text for spreadsheets, which a script would misread.
-func plainCSV(records [][]string) []byte {
-	var out strings.Builder
-	w := csv.NewWriter(&out)
-	for _, record := range records {
-		if len(record) == 1 && record[0] == "" { // readers skip an empty line
-			w.Flush()
-			out.WriteString("\"\"\n")
-			continue
-		}
-		_ = w.Write(record) // a strings.Builder does not fail
-	}
-	w.Flush()
-	return []byte(out.String())
 }

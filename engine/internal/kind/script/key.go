@@ -114,18 +114,6 @@ func (e entry) String() string {
 	return e.path
 }
 
-// hash returns a digest of the files that the share puts in a folder.
-func (sh *share) hash() string {
-	if sh.digest == "" {
-		index := ""
-		if !sh.isSingle {
-			index = string(sh.index())
-		}
-		sh.digest = store.Hash(digestFiles(sh.files()), index).String()
-	}
-	return sh.digest
-}
-
 func (r *run) key(readInput bool) store.Key {
 	if readInput {
 		return r.wide

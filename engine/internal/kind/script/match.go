@@ -5,18 +5,9 @@ import (
 	"strings"
 
 	"reprise/engine/internal/experiment"
+	"reprise/engine/table"
 	"reprise/internal/base/diag"
 )
-
-// share is the runs of an earlier script that a run gets. Runs that get the same ones have one share.
-type share struct {
-	from *experiment.Plan
-	runs []*experiment.Run
-	// isSingle is set if the manifest's structure makes it one run, whose files then need no number.
-	isSingle bool
-
-	digest string // of its files, once the runs are done
-}
 
 // link gives each run the upstream runs that agree with it on every axis that both have.
 func (s *step) link(upstream []*experiment.Plan) error {
@@ -89,11 +80,11 @@ func (m *matcher) add(index map[string]*share, key string, r *experiment.Run) {
 }
 
 func valuesKey(r *experiment.Run, places []int) string {
-	var key strings.Builder
+	var values []table.Value
 	for _, place := range places {
-		key.WriteString(experiment.ValueKey(r.Values[place]) + "\x00")
+		values = append(values, r.Values[place])
 	}
-	return key.String()
+	return experiment.RowKey(values)
 }
 
 func spellingKey(r *experiment.Run, places []int) string {

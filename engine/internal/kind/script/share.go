@@ -1,0 +1,80 @@
+package script
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strconv"
+
+	"reprise/engine/internal/experiment"
+	"reprise/internal/base/store"
+)
+
+// share is the runs of an earlier script that a run gets. Runs that get the same ones have one share.
+type share struct {
+	from *experiment.Plan
+	runs []*experiment.Run
+	// isSingle is set if the manifest's structure makes it one run, whose files then need no number.
+	isSingle bool
+
+	digest string // of its files, once the runs are done
+}
+
+const indexFile = "index.csv"
+
+// folderOf returns where the files of a share's k-th run go.
+func (sh *share) folderOf(k int) string {
+	if sh.isSingle {
+		return sh.from.Name
+	}
+	return path.Join(sh.from.Name, strconv.Itoa(k+1))
+}
+
+// files returns the outputs of a share's runs, with their paths in the folder of a run that gets them.
+func (sh *share) files() []store.File {
+	var files []store.File
+	for k, r := range sh.runs {
+		for _, file := range r.Kept.Files {
+			file.Path = path.Join(sh.folderOf(k), file.Path)
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// index returns the CSV that says which run is in which folder.
+func (sh *share) index() []byte {
+	header := slices.Clone(sh.from.Script.Axes)
+	if k := slices.Index(header, "folder"); k >= 0 {
+		header[k] += "_axis"
+	}
+
+	records := [][]string{append(header, "folder")}
+	for k, r := range sh.runs {
+		records = append(records, append(slices.Clip(r.Spellings), sh.folderOf(k)))
+	}
+	return plainCSV(records)
+}
+
+func (sh *share) stageIndex(f *folder, r *run) error {
+	if sh.isSingle {
+		return nil
+	}
+	file := path.Join(sh.from.Name, indexFile)
+	if err := store.WriteFile(f.place(file), bytes.NewReader(sh.index()), false); err != nil {
+		return err
+	}
+	return f.mark(r, file)
+}
+
+// hash returns a digest of the files that the share puts in a folder.
+func (sh *share) hash() string {
+	if sh.digest == "" {
+		index := ""
+		if !sh.isSingle {
+			index = string(sh.index())
+		}
+		sh.digest = store.Hash(digestFiles(sh.files()), index).String()
+	}
+	return sh.digest
+}
