@@ -317,6 +317,9 @@ func TestSlipsInAStudyAreNamed(t *testing.T) {
 		{source + "\n  e: {kind: script, run: [test, -e, a]}", false, "list it in the needs of e"},
 		{"\n  a: {kind: script, run: [touch, f.txt], outputs: [f.txt]}" +
 			"\n  e: {kind: script, run: [cat, f.txt], needs: [a]}",
+			false, "as a/f.txt. To have it at f.txt, write {step: a, folder: .} in the needs of e"},
+		{"\n  a: {kind: script, run: [touch, f.txt], outputs: [f.txt]}" +
+			"\n  e: {kind: script, run: [cat, b/f.txt], needs: [a]}",
 			false, "did you mean a/f.txt?"},
 		{"\n  e: {kind: script, run: [cat, hepler.sh]}",
 			false, `The project has no hepler.sh; did you mean "helper.sh"?`},

@@ -16,7 +16,7 @@ import (
 type folder struct {
 	top string // stands for the project's root
 	dir string // where the script starts, which stands for the manifest's folder
-	// given has the files that were put there and that an output pattern or folder covers.
+	// given has the files that were put there and that could be taken for the script's own work.
 	given map[string]bool
 }
 
@@ -39,12 +39,16 @@ func (s *step) newFolder() (*folder, error) {
 
 func (f *folder) place(file string) string { return filepath.Join(f.dir, filepath.FromSlash(file)) }
 
-// mark notes a file that was put in the folder.
+// mark notes a file that was put in the folder, if an output folder or pattern covers it.
 func (f *folder) mark(r *run, file string) error {
 	mayBeCollected := func(e entry) bool { return e.path != file && e.covers(file) }
 	if !slices.ContainsFunc(r.outputs, mayBeCollected) {
 		return nil
 	}
+	return f.backdate(file)
+}
+
+func (f *folder) backdate(file string) error {
 	f.given[file] = true
 	return os.Chtimes(f.place(file), time.Time{}, givenTime)
 }
@@ -55,21 +59,13 @@ func (s *step) stage(ctx context.Context, f *folder, r *run) error {
 		return err
 	}
 
-	files := slices.Clone(s.tables)
-	for _, sh := range r.shares {
-		files = append(files, sh.files()...)
-		if err := sh.stageIndex(f, r); err != nil {
+	for _, file := range s.tables {
+		if err := s.stageFile(ctx, f, r, file); err != nil {
 			return err
 		}
 	}
-	for _, file := range files {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if err := s.given.Vault.Copy(file, f.place(file.Path)); err != nil {
-			return err
-		}
-		if err := f.mark(r, file.Path); err != nil {
+	for _, sh := range r.shares {
+		if err := s.stageShare(ctx, f, r, sh); err != nil {
 			return err
 		}
 	}
@@ -82,6 +78,31 @@ func (s *step) stage(ctx context.Context, f *folder, r *run) error {
 		}
 	}
 	return nil
+}
+
+func (s *step) stageFile(ctx context.Context, f *folder, r *run, file store.File) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if err := s.given.Vault.Copy(file, f.place(file.Path)); err != nil {
+		return err
+	}
+	return f.mark(r, file.Path)
+}
+
+func (s *step) stageShare(ctx context.Context, f *folder, r *run, sh *share) error {
+	for _, file := range sh.files() {
+		if err := s.stageFile(ctx, f, r, file); err != nil {
+			return err
+		}
+		// In a folder that the manifest chose, two steps may use one name, as when a file is edited in place.
+		if sh.need.folder != nil && r.writes(file.Path) {
+			if err := f.backdate(file.Path); err != nil {
+				return err
+			}
+		}
+	}
+	return sh.stageIndex(f, r)
 }
 
 func (s *step) stageInputs(ctx context.Context, f *folder, r *run) error {

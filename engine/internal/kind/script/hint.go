@@ -25,7 +25,9 @@ func (s *step) hint(r *run, tail string) string {
 	lines := slices.DeleteFunc(strings.Split(tail, "\n"), func(line string) bool { return !lacking.MatchString(line) })
 	words := pathLike.FindAllString(strings.Join(lines, " "), -1)
 
-	for _, explain := range []func(*run, string, map[string]bool) string{s.layoutHint, s.inputHint, s.spellingHint} {
+	// An earlier script's file goes before the project's, which may be an old copy of it.
+	explainers := []func(*run, string, map[string]bool) string{s.layoutHint, s.writerHint, s.inputHint, s.spellingHint}
+	for _, explain := range explainers {
 		for _, word := range words {
 			if hint := explain(r, word, given); hint != "" {
 				return hint
@@ -35,7 +37,7 @@ func (s *step) hint(r *run, tail string) string {
 	// A script that looks through a folder may find nothing there, and not say so.
 	for _, arg := range r.args[1:] {
 		name, _, _ := strings.Cut(arg, "/")
-		if s.givesOutputs(name) && !slices.Contains(s.Get("needs").Texts(), name) {
+		if s.givesOutputs(name) && s.needOf(name) == nil {
 			return s.layoutHint(r, name+"/", given)
 		}
 	}
@@ -61,6 +63,26 @@ func listSome(files map[string]bool) string {
 // givesOutputs reports whether a name is that of another script with outputs.
 func (s *step) givesOutputs(name string) bool {
 	return name != s.Name && s.Manifest.Get("experiments").Get(name).Get("outputs") != nil
+}
+
+// writerHint explains a file that the run looked for at the path at which another script writes it.
+func (s *step) writerHint(r *run, word string, given map[string]bool) string {
+	file := path.Clean(strings.TrimRight(word, "."))
+	if given[file] || r.writes(file) {
+		return ""
+	}
+	for _, sh := range r.shares {
+		if place := path.Join(sh.folderOf(0), file); given[place] {
+			return fmt.Sprintf("It gets that file of %s as %s. To have it at %s, %s.",
+				sh.from.Name, place, file, s.howToGet(file, sh.from.Name))
+		}
+	}
+
+	writer := s.writerOf(file)
+	if writer == "" || s.giverOf(file) != nil {
+		return ""
+	}
+	return fmt.Sprintf("%s writes %s. To get it, %s.", writer, file, s.howToGet(file, writer))
 }
 
 func (s *step) inputHint(r *run, word string, given map[string]bool) string {
@@ -114,7 +136,7 @@ func (s *step) layoutHint(r *run, word string, given map[string]bool) string {
 	}
 	sh := r.shares[k]
 	example := sh.files()[0].Path
-	if sh.isSingle {
+	if !sh.isNumbered() {
 		return fmt.Sprintf("It gets the outputs of %s, such as %s, and no other file of that run.", name, example)
 	}
 

@@ -12,7 +12,6 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"reprise/internal/base/diag"
-	"reprise/internal/base/pathmatch"
 	"reprise/internal/base/store"
 	"reprise/internal/base/tree"
 )
@@ -124,7 +123,7 @@ func (s *spec) gather(r *run, wanted []request) (*inputSet, error) {
 		}
 		for _, name := range names {
 			file := s.relative(name)
-			if s.isGiven(file) && !isListed {
+			if s.isReserved(file) && !isListed {
 				return nil, w.at.Errorf("%s is also where this script gets a table or another's outputs; rename one",
 					file)
 			}
@@ -175,25 +174,19 @@ func (s *spec) expand(e entry) (names []string, isListed bool, err error) {
 	return names, true, nil
 }
 
-// isGiven reports whether a path is the place of a table, or of an output of a script that this one needs.
-func (s *spec) isGiven(file string) bool {
-	if name, isCSV := strings.CutSuffix(file, ".csv"); isCSV && slices.Contains(s.node.Get("tables").Texts(), name) {
-		return true
-	}
+// isGiven reports whether a path is the place of a table, or may be that of an output of a script that this one needs.
+func (s *spec) isGiven(file string) bool { return s.isTable(file) || s.giverOf(file) != nil }
 
-	folder, rest, _ := strings.Cut(file, "/")
-	if !slices.Contains(s.node.Get("needs").Texts(), folder) {
-		return false
-	}
-	if rest == indexFile {
-		return true
-	}
-	// The project may have a folder of that name, with the script itself in it.
-	numbered := strings.TrimPrefix(strings.TrimLeft(rest, "0123456789"), "/")
-	outputs := s.manifest.Get("experiments").Get(folder).Get("outputs").Texts()
-	return slices.ContainsFunc(outputs, func(output string) bool {
-		return pathmatch.Covers(output, rest) || pathmatch.Covers(output, numbered)
-	})
+// isReserved is like isGiven, but passes over folders that the manifest chose. Those may hold
+// the project's files too, so only the earlier runs' real files can clash with an input.
+func (s *spec) isReserved(file string) bool {
+	giver := s.giverOf(file)
+	return s.isTable(file) || giver != nil && giver.folder == nil
+}
+
+func (s *spec) isTable(file string) bool {
+	name, isCSV := strings.CutSuffix(file, ".csv")
+	return isCSV && slices.Contains(s.node.Get("tables").Texts(), name)
 }
 
 // writes reports whether the run is to write a file, so that an old copy in the project must not pass for its work.

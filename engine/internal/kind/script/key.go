@@ -55,7 +55,7 @@ func (s *step) start(ctx context.Context, given experiment.Given) error {
 			s.Units[u].Key = r.wide
 		}
 	}
-	return nil
+	return s.checkClashes()
 }
 
 func (s *step) completeInputs(ctx context.Context, set *inputSet) error {

@@ -17,11 +17,14 @@ func (s *step) link(upstream []*experiment.Plan) error {
 	}
 
 	for k, from := range upstream {
-		m := newMatcher(s.Plan, from)
+		m := newMatcher(s.Plan, from, s.needs[k])
 		for _, r := range s.runs {
 			found, err := m.match(r.Run)
 			if err != nil {
-				return s.Get("needs").Each()[k].Pos.Errorf("%s: %v", s.describe(r), err)
+				return m.need.step.Pos.Errorf("%s: %v", s.describe(r), err)
+			}
+			if err := found.chooseFolders(); err != nil {
+				return err
 			}
 
 			r.shares = append(r.shares, found)
@@ -38,6 +41,7 @@ func (s *step) link(upstream []*experiment.Plan) error {
 // matcher finds the runs of one earlier script.
 type matcher struct {
 	from *experiment.Plan
+	need need
 	// ours and theirs are the places of the axes that both have.
 	ours, theirs []int
 	isSingle     bool
@@ -54,8 +58,8 @@ func matchingAxes(p *experiment.Plan) []string {
 	return p.Axes
 }
 
-func newMatcher(to, from *experiment.Plan) *matcher {
-	m := &matcher{from: from, byValues: map[string]*share{}, bySpelling: map[string]*share{}}
+func newMatcher(to, from *experiment.Plan, n need) *matcher {
+	m := &matcher{from: from, need: n, byValues: map[string]*share{}, bySpelling: map[string]*share{}}
 	for theirs, axis := range matchingAxes(from) {
 		ours := slices.IndexFunc(matchingAxes(to), func(a string) bool { return strings.EqualFold(a, axis) })
 		if ours >= 0 {
@@ -74,7 +78,7 @@ func newMatcher(to, from *experiment.Plan) *matcher {
 
 func (m *matcher) add(index map[string]*share, key string, r *experiment.Run) {
 	if index[key] == nil {
-		index[key] = &share{from: m.from, isSingle: m.isSingle}
+		index[key] = &share{from: m.from, need: m.need, isSingle: m.isSingle}
 	}
 	index[key].runs = append(index[key].runs, r)
 }

@@ -45,6 +45,9 @@ func (e entry) folder() string {
 func (f *folder) find(e entry) ([]string, error) {
 	info, err := os.Stat(f.place(e.path))
 	if err == nil && !info.IsDir() {
+		if f.isUntouched(e.path) {
+			return nil, notRewritten(e.path)
+		}
 		return []string{e.path}, nil
 	}
 	isFolder := err == nil
@@ -79,6 +82,10 @@ func (f *folder) isUntouched(file string) bool {
 	return err == nil && info.ModTime().Equal(givenTime)
 }
 
+func notRewritten(file string) error {
+	return fmt.Errorf("it was given %s, and did not write its own", file)
+}
+
 // linksToFolder finds links such as checkpoints/latest, whose files are kept under their own names.
 func (f *folder) linksToFolder(file string, d fs.DirEntry) bool {
 	if d.Type()&fs.ModeSymlink == 0 {
@@ -108,6 +115,9 @@ func (s *step) collect(f *folder, r *run, kept *store.Run) error {
 	if r.results != "" && !isOutput[r.results] {
 		if _, err := os.Stat(f.place(r.results)); err != nil {
 			return fmt.Errorf("it wrote no %s, which results names%s", r.results, f.written(r))
+		}
+		if f.isUntouched(r.results) {
+			return notRewritten(r.results)
 		}
 		files = append(files, r.results)
 	}
@@ -209,7 +219,7 @@ func (r *run) givenPaths() map[string]bool {
 		given[name+".csv"] = true
 	}
 	for _, sh := range r.shares {
-		if !sh.isSingle {
+		if sh.isNumbered() {
 			given[path.Join(sh.from.Name, indexFile)] = true
 		}
 		for _, file := range sh.files() {

@@ -37,7 +37,7 @@ func fields() []tree.Field {
 		tree.Opt("inputs", manifest.InputsShape(), "The files, folders and patterns of the project that it reads."),
 		tree.Opt("outputs", tree.Texts, "The files, folders and patterns that it writes, to keep."),
 		tree.Opt("results", resultsShape(), "The file that holds its table, or stdout."),
-		tree.Opt("needs", tree.Texts, "Earlier scripts, whose outputs it reads."),
+		tree.Opt("needs", needsShape(), "Earlier scripts, whose outputs it reads."),
 		tree.Opt("tables", tree.Texts, "Tables that it gets as NAME.csv."),
 		tree.Opt("runs", tree.Number, "Runs of each cell. Default 1."),
 		tree.Opt("env", tree.MapOf(tree.Text), "Environment variables, with placeholders."),
@@ -49,7 +49,7 @@ func fields() []tree.Field {
 }
 
 func wants(entry *tree.Node) experiment.Wants {
-	return experiment.Wants{Files: entry.Get("needs").Each(), Tables: entry.Get("tables").Each()}
+	return experiment.Wants{Files: neededSteps(entry), Tables: entry.Get("tables").Each()}
 }
 
 // step is a script's plan.
@@ -111,6 +111,7 @@ func (p *project) plan(plan *experiment.Plan) error {
 	}
 	s.label()
 	s.warnOfTwins()
+	s.warnOfOldCopies()
 	s.Jobs = s.jobs
 	return nil
 }

@@ -13,18 +13,41 @@ import (
 // share is the runs of an earlier script that a run gets. Runs that get the same ones have one share.
 type share struct {
 	from *experiment.Plan
+	need need
 	runs []*experiment.Run
 	// isSingle is set if the manifest's structure makes it one run, whose files then need no number.
 	isSingle bool
+	folders  []string // of each run, if the need chooses them
 
 	digest string // of its files, once the runs are done
 }
 
 const indexFile = "index.csv"
 
+// chooseFolders fills in the need's folder, if it has one, for each run.
+func (sh *share) chooseFolders() error {
+	if sh.need.folder == nil || sh.folders != nil {
+		return nil
+	}
+	for _, r := range sh.runs {
+		folder, err := sh.need.folderFor(sh.from, r)
+		if err != nil {
+			return err
+		}
+		sh.folders = append(sh.folders, folder)
+	}
+	return nil
+}
+
+// isNumbered reports whether each run has a folder with its number, which an index explains.
+func (sh *share) isNumbered() bool { return sh.need.folder == nil && !sh.isSingle }
+
 // folderOf returns where the files of a share's k-th run go.
 func (sh *share) folderOf(k int) string {
-	if sh.isSingle {
+	switch {
+	case sh.need.folder != nil:
+		return sh.folders[k]
+	case sh.isSingle:
 		return sh.from.Name
 	}
 	return path.Join(sh.from.Name, strconv.Itoa(k+1))
@@ -57,7 +80,7 @@ func (sh *share) index() []byte {
 }
 
 func (sh *share) stageIndex(f *folder, r *run) error {
-	if sh.isSingle {
+	if !sh.isNumbered() {
 		return nil
 	}
 	file := path.Join(sh.from.Name, indexFile)
@@ -71,7 +94,7 @@ func (sh *share) stageIndex(f *folder, r *run) error {
 func (sh *share) hash() string {
 	if sh.digest == "" {
 		index := ""
-		if !sh.isSingle {
+		if sh.isNumbered() {
 			index = string(sh.index())
 		}
 		sh.digest = store.Hash(digestFiles(sh.files()), index).String()

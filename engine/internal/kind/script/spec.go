@@ -22,6 +22,7 @@ type spec struct {
 	wrap, command  []template
 	variables      []variable
 	declared       []declaration // in inputs, and then the environment's files
+	needs          []need
 	outputs        []template
 	results        *template // nil without the field, and with stdout
 	resultsOptions dataset.Options
@@ -60,6 +61,9 @@ func (p *project) read(m *manifest.Manifest, entry *tree.Node) (*spec, error) {
 		return nil, err
 	}
 	if s.outputs, err = parseAll(entry.Get("outputs").Each()); err != nil {
+		return nil, err
+	}
+	if s.needs, err = readNeeds(entry); err != nil {
 		return nil, err
 	}
 	files := slices.Concat(entry.Get("inputs").Each(), environment.Get("files").Each())

@@ -1,0 +1,102 @@
+package script
+
+import (
+	"path"
+	"slices"
+
+	"reprise/engine/internal/experiment"
+	"reprise/internal/base/store"
+)
+
+// checkClashes refuses a run that would get two files at one path, of which it could read only one.
+// That takes a need with a folder, and shows only once the earlier runs have named their files.
+func (s *step) checkClashes() error {
+	if !slices.ContainsFunc(s.needs, func(n need) bool { return n.folder != nil }) {
+		return nil
+	}
+
+	checked := map[string]bool{}
+	for _, r := range s.runs {
+		given := r.recipe.Inputs + experiment.Identity(r.recipe.Given)
+		if !r.Ready() || checked[given] {
+			continue
+		}
+		checked[given] = true
+		if err := s.checkClashesOf(r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// origin says where a file in a run's folder comes from: an earlier run of a share, or else what.
+type origin struct {
+	share *share
+	run   *experiment.Run
+	what  string
+}
+
+func (s *step) checkClashesOf(r *run) error {
+	taken := map[string]origin{}
+	for _, in := range r.inputs.files {
+		taken[in.Path] = origin{what: "its inputs"}
+	}
+	for _, t := range s.tables {
+		taken[t.Path] = origin{what: "its tables"}
+	}
+
+	for _, sh := range r.shares {
+		for k, earlier := range sh.runs {
+			files := earlier.Kept.Files
+			folder := sh.folderOf(k)
+			if err := s.take(taken, folder, files, origin{share: sh, run: earlier}); err != nil {
+				return err
+			}
+		}
+		if sh.isNumbered() {
+			if err := s.take(taken, sh.from.Name, []store.File{{Path: indexFile}}, origin{share: sh}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// take notes the origin of some files in a folder, unless one's path is taken.
+func (s *step) take(taken map[string]origin, folder string, files []store.File, from origin) error {
+	for _, file := range files {
+		place := path.Join(folder, file.Path)
+		if first, isTaken := taken[place]; isTaken {
+			return s.clash(place, first, from)
+		}
+		taken[place] = from
+	}
+	return nil
+}
+
+func (s *step) clash(file string, first, second origin) error {
+	from := second.share.from
+	at := second.share.need.step.Pos
+	switch first.share {
+	case nil:
+		return at.Errorf("%s would get %s both from %s and from %s; if the project's is an old copy, "+
+			"take it out of inputs, and else give %[4]s another folder", s.Name, file, first.what, from.Name)
+	case second.share:
+		return at.Errorf("%s would get %s from two runs of %s (%s; %s); give each its own place, as with %s, "+
+			"or write only the name in needs for numbered folders",
+			s.Name, file, from.Name, first.run.Label, second.run.Label, folderBetween(from, first.run, second.run))
+	}
+	return at.Errorf("%s would get %s both from %s and from %s; give one of them another folder",
+		s.Name, file, first.share.from.Name, from.Name)
+}
+
+// folderBetween returns a field that would part two runs.
+func folderBetween(from *experiment.Plan, a, b *experiment.Run) string {
+	folder := from.Name
+	for k, axis := range from.Script.Axes {
+		if a.Spellings[k] != b.Spellings[k] {
+			folder += "/{" + axis + "}"
+		}
+	}
+	return `folder: "` + folder + `"`
+}

@@ -1,0 +1,155 @@
+package engine_test
+
+import (
+	"strings"
+	"testing"
+)
+
+// solver writes one file with a fixed name and one with its axis in the name, for each of two cells.
+const solver = `
+  solve:
+    kind: script
+    run: [sh, -c, 'echo fresh {n} | tee errors.csv > results/n{n}.csv']
+    sweep: {n: [1, 2]}
+    outputs: [errors.csv, "results/n{n}.csv"]`
+
+// lister is a command that writes each file that it has, with its contents, to the file seen.
+const lister = `[sh, -c, 'grep -r . * | LC_ALL=C sort | xargs > .seen; mv .seen seen']`
+
+func TestANeedsFolderPutsFilesWhereTheScriptOpensThem(t *testing.T) {
+	const sweeper = `
+  solve:
+    kind: script
+    run: [sh, -c, 'echo fresh {n} > results/n{n}.csv']
+    sweep: {n: [1, 2]}
+    outputs: ["results/n{n}.csv"]`
+	for _, c := range []struct{ earlier, fields, want string }{
+		{
+			solver, "needs: [{step: solve, folder: .}], sweep: {n: [2]}",
+			"errors.csv:fresh 2 results/n2.csv:fresh 2",
+		},
+		{
+			solver, "needs: [{step: solve, folder: in/}], sweep: {n: [2]}",
+			"in/errors.csv:fresh 2 in/results/n2.csv:fresh 2",
+		},
+		{
+			solver, `needs: [{step: solve, folder: "r/{n}-{run}"}]`,
+			"r/1-1/errors.csv:fresh 1 r/1-1/results/n1.csv:fresh 1 " +
+				"r/2-1/errors.csv:fresh 2 r/2-1/results/n2.csv:fresh 2",
+		},
+		{
+			sweeper, "needs: [{step: solve, folder: .}], inputs: [results/]",
+			"results/n1.csv:fresh 1 results/n2.csv:fresh 2 results/notes.txt:mine",
+		},
+	} {
+		s := newStudy(t, c.earlier+"\n  plot: {kind: script, run: "+lister+", outputs: [seen], "+c.fields+"}",
+			"errors.csv", "old", "results/n1.csv", "old", "results/n3.csv", "old", "results/notes.txt", "mine")
+		r := s.build()
+		if got := outputs(r, "plot")[0]; got != c.want || r.Warnings != nil {
+			t.Errorf("with %s the script saw\n%s\nwant\n%s\nwarnings: %q", c.fields, got, c.want, r.Warnings)
+		}
+	}
+}
+
+func TestAnArgumentNamesTheFreshFileAndNotItsOldCopy(t *testing.T) {
+	s := newStudy(t, solver+`
+  plot:
+    kind: script
+    needs: [{step: solve, folder: .}]
+    sweep: {n: [1]}
+    run: [sh, -c, 'cat $0 $1/* > seen', errors.csv, results]
+    outputs: [seen]`, "errors.csv", "old", "results/n1.csv", "old")
+
+	r := s.build()
+	if got := outputs(r, "plot")[0]; got != "fresh 1\nfresh 1" || r.Warnings != nil {
+		t.Errorf("the script saw %q, with the warnings %q", got, r.Warnings)
+	}
+	s.write("errors.csv", "edited")
+	s.expectRuns(0)
+}
+
+func TestAnotherFolderRunsTheScriptAgain(t *testing.T) {
+	s := newStudy(t, solver+"\n  plot: {kind: script, run: "+lister+", outputs: [seen], sweep: {n: [1]}, needs: solve}")
+	s.expectRuns(2 + 1)
+	s.expectRuns(0, "experiments.plot.needs=[{step: solve, folder: solve}]")
+	s.expectRuns(1, "experiments.plot.needs=[{step: solve, folder: .}]")
+}
+
+func TestAGivenFileIsAnOutputOnlyIfTheScriptWroteIt(t *testing.T) {
+	plot := func(command, fields string) *study {
+		return newStudy(t, solver+"\n  plot: {kind: script, needs: [{step: solve, folder: .}], sweep: {n: [1]}, "+
+			"run: [sh, -c, '"+command+"'], "+fields+"}")
+	}
+
+	plot("true", "outputs: [errors.csv]").expectError(false, "it was given errors.csv, and did not write its own")
+	plot("true", "results: errors.csv").expectError(false, "it was given errors.csv, and did not write its own")
+	plot("true", "outputs: [results/]").expectError(false, "it wrote no results/")
+
+	r := plot("echo more >> errors.csv; echo own > results/own", "outputs: [errors.csv, results/]").build()
+	if got := strings.Join(outputs(r, "plot"), "; "); got != "fresh 1\nmore; own" {
+		t.Errorf("the outputs are %q", got)
+	}
+}
+
+func TestTwoFilesAtOnePathAreRefused(t *testing.T) {
+	const others = `
+  other: {kind: script, run: [touch, errors.csv], outputs: [errors.csv]}
+  errors: {kind: sql, query: SELECT 1 AS x}
+  index: {kind: script, run: [touch, index.csv], outputs: [index.csv]}`
+	for fields, want := range map[string]string{
+		"needs: [{step: solve, folder: .}]": `errors.csv from two runs of solve (n=1; n=2); ` +
+			`give each its own place, as with folder: "solve/{n}"`,
+		"needs: [{step: other, folder: .}], inputs: [errors.csv]": "errors.csv both from its inputs and from other",
+		"needs: [{step: other, folder: .}], tables: [errors]":     "errors.csv both from its tables and from other",
+		"needs: [solve, {step: other, folder: solve/1}]":          "solve/1/errors.csv both from solve and from other",
+		"needs: [{step: index, folder: solve}, solve]":            "solve/index.csv both from index and from solve",
+		"needs: [{step: solve, folder: ../up}]":                   "../up is outside the script's folder",
+		"needs: [{step: solve, folder: /tmp}]":                    "/tmp is outside the script's folder",
+		"needs: [{step: solve, folder: '{m}'}]":                   "{m} is no axis of solve, which has n, run",
+		"needs: [{step: slove, folder: .}]":                       `there is no experiment "slove"`,
+	} {
+		s := newStudy(t, solver+others+"\n  plot: {kind: script, run: [echo], "+fields+"}", "errors.csv", "old")
+		s.expectError(true, want)
+	}
+
+	const climber = "\n  a: {kind: script, run: [touch, f], sweep: {x: ['..']}, outputs: [f]}"
+	newStudy(t, climber+"\n  e: {kind: script, run: [echo], needs: [{step: a, folder: '{x}'}]}").
+		expectError(true, ".. is outside the script's folder")
+}
+
+func TestAnOldCopyOfAnOutputIsPointedOut(t *testing.T) {
+	const advice = "write {step: solve, folder: .} in the needs of plot"
+	for _, fields := range []string{
+		"run: [cat, errors.csv]",
+		"run: [cat, errors.csv], needs: [solve]",
+		"run: [echo], inputs: [results/]",
+	} {
+		s := newStudy(t, solver+"\n  plot: {kind: script, "+fields+"}", "errors.csv", "old", "results/n1.csv", "old")
+		expectWarning(t, s.build(), "not the one that solve writes; for that, "+advice)
+	}
+
+	// The hint of a failed run must not send its reader to the old copy.
+	s := newStudy(t, solver+"\n  plot: {kind: script, run: [sh, -c, 'cat errors.csv']}", "errors.csv", "old")
+	s.expectError(false, "solve writes errors.csv. To get it, "+advice)
+
+	s = newStudy(t, `
+  solve: {kind: script, run: [sh, -c, 'echo a,b > t.csv; echo 1,2 >> t.csv'], results: t.csv}
+  plot: {kind: script, run: [cat, t.csv]}`, "t.csv", "old")
+	expectWarning(t, s.build(), "list it in the outputs of solve, and "+advice)
+}
+
+func TestRawDataBesideOutputsIsNoOldCopy(t *testing.T) {
+	s := newStudy(t, `
+  clean: {kind: script, run: [sh, -c, 'cp data/raw data/clean'], inputs: [data/raw], outputs: [data/]}
+  plot:
+    kind: script
+    needs: [{step: clean, folder: .}]
+    inputs: [data/raw]
+    run: `+lister+`
+    outputs: [seen]`, "data/raw", "raw", "data/clean", "old")
+
+	r := s.build()
+	if got := outputs(r, "plot")[0]; got != "data/clean:raw data/raw:raw" || r.Warnings != nil {
+		t.Errorf("the script saw %q, with the warnings %q", got, r.Warnings)
+	}
+}
