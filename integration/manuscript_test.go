@@ -114,8 +114,8 @@ func checkNumbers(t *testing.T, bundle, dir string) {
 
 func TestEveryConstructCompiles(t *testing.T) {
 	for style, citations := range map[string][]string{
-		"numeric":     {"Roe and van der Veldt [1, p. 3] and [1, 2], [see 3, ch. [2]; also 1, p. 4], [4], Zed [5]"},
-		"author-year": {"Roe and van der Veldt (2020, p. 3)", "Öst et al., 2021)", "also 2020, p. 4), (2001)"},
+		"numeric":     {"Rho and van der Tau [1, p. 3] and [1, 2], [see 3, ch. [2]; also 1, p. 4], [4], Zeta [5]"},
+		"author-year": {"Rho and van der Tau (2020, p. 3)", "Ömega et al., 2021)", "also 2020, p. 4), (2001)"},
 	} {
 		t.Run(style, func(t *testing.T) {
 			project := t.TempDir()

@@ -27,8 +27,8 @@ func TestATildeBeforeAReferenceIsASpace(t *testing.T) {
 	reads(t,
 		section+`Eq.~\eqref{sec-a},~\ref{sec-a} in~@sec-a`, "1A Eq. (1), 1 in Section 1",
 		section+"[Sec.~@sec-a]", "1A Sec. 1",
-		"As~@roe and~[see~@roe] say", "As Roe [1] and [see 1] say",
-		"CO~2~[@roe] in ~[0, 1] or ~5", "CO‹sub›2‹/sub›[1] in ~[0, 1] or ~5",
+		"As~@rho and~[see~@rho] say", "As Rho [1] and [see 1] say",
+		"CO~2~[@rho] in ~[0, 1] or ~5", "CO‹sub›2‹/sub›[1] in ~[0, 1] or ~5",
 	)
 
 	page, _, err := paper(t, section+`Eq.~\ref{sec-a}`)
@@ -61,11 +61,11 @@ func TestAManuscriptKeepsTheSubtitleOnce(t *testing.T) {
 }
 
 func TestWhatIsLeftOutOfAnAuthorIsNamed(t *testing.T) {
-	const author = "author: [{name: Sam Roe, email: a@example.org, note: Equal share}]\n"
+	const author = "author: [{name: Sigma Rho, email: a@example.org, note: Equal share}]\n"
 	const want = "an author's note is left out"
 
 	_, warnings, err := paper(t, "---\n"+author+"---\n")
-	if err != nil || len(warnings) != 1 || !strings.Contains(warnings[0], "t.md:2:48: "+want) {
+	if err != nil || len(warnings) != 1 || !strings.Contains(warnings[0], "t.md:2:50: "+want) {
 		t.Errorf("a template gives %q, %v", warnings, err)
 	}
 
@@ -82,7 +82,7 @@ func TestWhatIsLeftOutOfAnAuthorIsNamed(t *testing.T) {
 
 func TestHyphensMakeDashesOnlyInProse(t *testing.T) {
 	reads(t,
-		"## Runge--Kutta\nSo---see [@roe, pp. 1--2] -- *a--b*", "1Runge–Kutta So—see [1, pp. 1–2] – ‹em›a–b‹/em›",
+		"## Runge--Kutta\nSo---see [@rho, pp. 1--2] -- *a--b*", "1Runge–Kutta So—see [1, pp. 1–2] – ‹em›a–b‹/em›",
 		"`--seed` $a--b$ \\--x -\\-y ---- `{sql} SELECT 'a--b'`", "--seed «a--b» --x --y ---- a--b",
 		"https://a.org/~b_c--d <https://xn--a.org> 10.1000/a--b [1--2](https://a.org)--3",
 		"https://a.org/~b_c--d https://xn--a.org 10.1000/a--b 1–2–3",
@@ -106,6 +106,6 @@ func TestALetteredListGetsAWarning(t *testing.T) {
 
 	reads(t,
 		"Both\n(i) x and\n(ii) y.", "Both (i) x and (ii) y.",
-		"A. Roe and\nB. Poe", "A. Roe and B. Poe",
+		"A. Rho and\nB. Pi", "A. Rho and B. Pi",
 	)
 }

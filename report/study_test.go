@@ -183,15 +183,15 @@ func TestThePageShowsWhatACheckLeavesOut(t *testing.T) {
 
 func TestTheManifestsFrontMatterWins(t *testing.T) {
 	template, r, err := open(t, map[string]string{
-		"m.yaml": "version: 1\ntemplate: t.md\ntitle: Ours\nauthors: [{name: Ada, affiliation: North}]\nabstract: One.",
-		"t.md":   "---\ntitle: Theirs\nauthor: Sam\nabstract: Two.\nkeywords: kept\n---\n",
+		"m.yaml": "version: 1\ntemplate: t.md\ntitle: Ours\nauthors: [{name: Eta, affiliation: North}]\nabstract: One.",
+		"t.md":   "---\ntitle: Theirs\nauthor: Sigma\nabstract: Two.\nkeywords: kept\n---\n",
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
 
 	_, header, _ := strings.Cut(page(t, template, r), "<h1>")
-	if got := words("</header>" + header); !strings.HasPrefix(got, "Ours Ada North Abstract One. Keywords: kept ") {
+	if got := words("</header>" + header); !strings.HasPrefix(got, "Ours Eta North Abstract One. Keywords: kept ") {
 		t.Errorf("the page starts %.80q", got)
 	}
 }

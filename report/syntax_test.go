@@ -15,9 +15,9 @@ template: t.md
 experiments:
   t: {kind: table, file: t.csv}
 references:
-  - {id: roe, title: On samples, author: [{family: Roe}], issued: 2020}
-  - {id: "DBLP:conf/x", title: X, author: [{family: Poe}], issued: 2021}
-  - {id: 2019arXiv, title: Y, author: [{family: Doe}], issued: 2019}
+  - {id: rho, title: On samples, author: [{family: Rho}], issued: 2020}
+  - {id: "DBLP:conf/x", title: X, author: [{family: Pi}], issued: 2021}
+  - {id: 2019arXiv, title: Y, author: [{family: Delta}], issued: 2019}
 `
 
 func paperFiles(template string) map[string]string {
@@ -96,8 +96,8 @@ func TestTheoremsProofsAndCallouts(t *testing.T) {
 func TestFiguresAndTablesWithCaptions(t *testing.T) {
 	const table = "| a |\n|---|\n| 1 |\n"
 	reads(t,
-		"@fig-b\n\n![One $x$](f.png){#fig-a width=50%}\n![Two @roe](f.png){#fig-b\nfig-alt=\"A dot\"}",
-		"Figure 2 ‹figure› Figure 1. One «x» ‹/figure› ‹figure› Figure 2. Two Roe [1] ‹/figure›",
+		"@fig-b\n\n![One $x$](f.png){#fig-a width=50%}\n![Two @rho](f.png){#fig-b\nfig-alt=\"A dot\"}",
+		"Figure 2 ‹figure› Figure 1. One «x» ‹/figure› ‹figure› Figure 2. Two Rho [1] ‹/figure›",
 		"![Plain](f.png)\n\nAn ![icon](f.png){height=1em} here.",
 		"‹figure› Plain ‹/figure› An here.",
 		"::: {#fig-a}\n![](f.png) ![](f.png)\n\nBoth.\n:::",
@@ -126,12 +126,12 @@ func TestHeadingsScriptsAndNotes(t *testing.T) {
 		"A Sub 1B AC A.1D E Section 1, Appendix A, Appendix A.1, E 2At {p=0}",
 		"H~2~O, x^2^, 10^-3^, ^14^C, ~~gone~~, [Sc]{.smallcaps} [a]{.x}",
 		"H‹sub›2‹/sub›O, x^2, 10^-3, ^14C, ‹del›gone‹/del›, Sc a",
-		"a^[One *b* [c],\n@roe.] d[^n] e[^n] x^2^[@roe]\n\n[^n]: Two[^n].",
-		"a^1 d^2 e^2 x^2[1] ‹li› One ‹em›b‹/em› [c], Roe [1]. ↩︎ ‹/li› ‹li› Two^2. ↩︎ ‹/li›",
+		"a^[One *b* [c],\n@rho.] d[^n] e[^n] x^2^[@rho]\n\n[^n]: Two[^n].",
+		"a^1 d^2 e^2 x^2[1] ‹li› One ‹em›b‹/em› [c], Rho [1]. ↩︎ ‹/li› ‹li› Two^2. ↩︎ ‹/li›",
 		"## [a](b){#s}\n## C[1]{#t}\n@s, @t, et al.\\ show a \\ b",
 		`1a 2C[1] Section 1, Section 2, et al. show a \ b`,
-		"See @roe.\n\n# References\n\n::: {#refs}\n:::",
-		"See Roe [1].",
+		"See @rho.\n\n# References\n\n::: {#refs}\n:::",
+		"See Rho [1].",
 	)
 }
 
@@ -147,7 +147,7 @@ func TestProseOfTheReleaseStaysProse(t *testing.T) {
 
 	reads(t,
 		`\[1\], \[1, 2\], \[sic\], \[a\_b\] and \(see below\)`, "[1], [1, 2], [sic], [a_b] and (see below)",
-		"\\[1\\] Roe.\n\n\\[ see below \\]", "[1] Roe. [ see below ]",
+		"\\[1\\] Rho.\n\n\\[ see below \\]", "[1] Rho. [ see below ]",
 		"\\[`{sql} SELECT 1 + 1`, $a_1$\\]", "[2, «a_1»]",
 		"$`{sql} SELECT 5`-$`{sql} SELECT 8`", "$5-$8",
 		"`{{< include no.md >}}`\n\n```markdown\n{{< include no.md >}}\n```\n<!--\n{{< include no.md >}}\n-->",
@@ -222,13 +222,13 @@ func TestComputedNumbersInFormulas(t *testing.T) {
 
 func TestCitations(t *testing.T) {
 	reads(t,
-		"[see @roe, p. 3; @2019arXiv], [-@roe], [@roe p. 3], @roe [p. 4]",
-		"[see 1, p. 3; 2], [1], [1, p. 3], Roe [1, p. 4]",
-		"@{DBLP:conf/x}, @DBLP:conf/x. @2019arXiv's and @roe/it",
-		"Poe [1], Poe [1]. Doe [2]'s and Roe [3]/it",
-		"> [see *also*\n> @roe,\n> ch. $2$;\n> @2019arXiv]",
+		"[see @rho, p. 3; @2019arXiv], [-@rho], [@rho p. 3], @rho [p. 4]",
+		"[see 1, p. 3; 2], [1], [1, p. 3], Rho [1, p. 4]",
+		"@{DBLP:conf/x}, @DBLP:conf/x. @2019arXiv's and @rho/it",
+		"Pi [1], Pi [1]. Delta [2]'s and Rho [3]/it",
+		"> [see *also*\n> @rho,\n> ch. $2$;\n> @2019arXiv]",
 		"‹blockquote› [see ‹em›also‹/em› 1, ch. «2»; 2] ‹/blockquote›",
-		"$$a$$ {#eq-x}\n\n([-@eq-x]), [@eq-x], [Eq. @eq-x], [see @eq-x], [@eq-x; @roe]",
+		"$$a$$ {#eq-x}\n\n([-@eq-x]), [@eq-x], [Eq. @eq-x], [see @eq-x], [@eq-x; @rho]",
 		"«a»(1) (1), Equation 1, Eq. 1, [see Equation 1], Equation 1, [1]",
 	)
 }
@@ -238,10 +238,10 @@ func TestFrontMatter(t *testing.T) {
 title: On *small* $n$
 date: March 2026
 author:
-  - name: {given: Ada, family: Veldt}
+  - name: {given: Eta, family: Tau}
     orcid: https://orcid.org/0000-0002-1825-0097
     affiliations: [{id: a, department: Maths, name: North}]
-  - {name: Sam Roe, affiliation: [{ref: a}, South]}
+  - {name: Sigma Rho, affiliation: [{ref: a}, South]}
 abstract: |
   We count ` + "`{sql} SELECT n FROM t`" + `.
 keywords: [a, b]
@@ -253,7 +253,7 @@ jupyter: python3
 
 	page, warnings, err := paper(t, front)
 	_, header, _ := strings.Cut(page, "<h1>")
-	want := "On small «n» Ada Veldt^1 ORCID, Sam Roe^1,2 · March 2026 ^1Maths, North · ^2South " +
+	want := "On small «n» Eta Tau^1 ORCID, Sigma Rho^1,2 · March 2026 ^1Maths, North · ^2South " +
 		"Abstract We count 24,000. Keywords: a, b 1First"
 
 	if got := words("</header>" + header); err != nil || !strings.HasPrefix(got, want) {
@@ -320,7 +320,7 @@ func TestFaultsInSyntaxNameTheirPlace(t *testing.T) {
 
 func TestWhatShowsAsTextGetsAWarning(t *testing.T) {
 	for _, c := range [][2]string{
-		{`a \cite{roe}`, `t.md:1:3: .*cite with \[@key\]`},
+		{`a \cite{rho}`, `t.md:1:3: .*cite with \[@key\]`},
 		{"\\begin{theorem}\na\n\\end{theorem}", `t.md:1:1: LaTeX's \\begin\{theorem\} shows as text`},
 		{"{{< meta title >}}", `t.md:1:1: the shortcode`},
 		{"a[^none]", `t.md:1:2: \[\^none\] shows as text`},

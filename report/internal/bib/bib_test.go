@@ -51,29 +51,29 @@ func workA(name, text string) (*doc.Work, error) {
 var entries = []struct{ name, file, text, want string }{
 	{
 		"as Google Scholar writes", "r.bib",
-		`@article{a, title={Small {S}amples}, author={Van der Veldt, Ada and M{\"u}ller, J{\'e}r\^ome and others},
+		`@article{a, title={Small {S}amples}, author={Van der Tau, Eta and M{\"u}, Th{\'e}t\^a and others},
 		journal={J. Examples}, volume={9}, number={11}, pages={1--9}, year={2008}, publisher={Example Press}}`,
-		"Ada Van der Veldt, Jérôme Müller et al. Small Samples. *J. Examples*, 9(11):1–9, Example Press, 2008.",
+		"Eta Van der Tau, Thétâ Mü et al. Small Samples. *J. Examples*, 9(11):1–9, Example Press, 2008.",
 	},
 	{
 		"as DBLP writes", "r.bib",
-		`@inproceedings{a, author = {Ada {\L}o{\'{s}} and
-			Fran{\c{c}}ois Mart{\'{\i}}n}, title = {Is it so?}, pages = {5-6}, crossref = {DBLP:conf/x},
+		`@inproceedings{a, author = {Eta {\L}ambd{\'{a}} and
+			Omi{\c{c}}ron Ph{\'{\i}}}, title = {Is it so?}, pages = {5-6}, crossref = {DBLP:conf/x},
 			doi = {10.1000/1\_2}, url = {https://doi.org/10.1000/1\_2}}
-		@proceedings{DBLP:conf/x, editor = {Kim Poe}, title = {Examples, {EX} 2020}, series = {Notes},
+		@proceedings{DBLP:conf/x, editor = {Kappa Pi}, title = {Examples, {EX} 2020}, series = {Notes},
 			volume = 7, publisher = {{ACM}}, year = 2020}`,
-		"Ada Łoś and François Martín. Is it so? In Kim Poe, editor, *Examples, EX 2020*, volume 7 of *Notes*, " +
+		"Eta Łambdá and Omiçron Phí. Is it so? In Kappa Pi, editor, *Examples, EX 2020*, volume 7 of *Notes*, " +
 			"pages 5–6, ACM, 2020. <https://doi.org/10.1000/1_2>",
 	},
 	{
 		"as arXiv writes", "r.bib",
-		`@misc{a, title={An $\ell_1$ bound for \emph{E. coli}, {\em in vivo} at 5\% \& more}, author={Sam Roe},
+		`@misc{a, title={An $\ell_1$ bound for \emph{E. coli}, {\em in vivo} at 5\% \& more}, author={Sigma Rho},
 		year={2021}, eprint={2103.00001}, archivePrefix={arXiv}, url={https://arxiv.org/abs/2103.00001}, }`,
-		`Sam Roe. An $\ell_1$ bound for *E. coli*, *in vivo* at 5% & more. 2021. <arXiv:2103.00001>`,
+		`Sigma Rho. An $\ell_1$ bound for *E. coli*, *in vivo* at 5% & more. 2021. <arXiv:2103.00001>`,
 	},
 	{
 		"strings and comments", "r.bib",
-		"Mail roe@example.org.\n% @book{a, title = {Old}}\n@comment{x}\n@preamble{\"\\relax\"}\n" +
+		"Mail rho@example.org.\n% @book{a, title = {Old}}\n@comment{x}\n@preamble{\"\\relax\"}\n" +
 			"@STRING(j = \"J. \")\n@Article(a, % why\n" +
 			" TITLE = \"The {\"}x{\"} of G\\\"odel\", Journal = j # {Ex} # 2," +
 			" month = jan, DOI = {https://doi.org/10.1/x}, abstract = undefined)",
@@ -81,14 +81,14 @@ var entries = []struct{ name, file, text, want string }{
 	},
 	{
 		"BibLaTeX", "r.bib",
-		`@thesis{a, author = {{Roe and Sons, Ltd.}}, title = {CO\textsubscript{2}}, subtitle = {{\textalpha} too},
+		`@thesis{a, author = {{Rho and Sons, Ltd.}}, title = {CO\textsubscript{2}}, subtitle = {{\textalpha} too},
 		type = {phdthesis}, institution = {MIT}, date = {2019-04-01}}`,
-		`Roe and Sons, Ltd. *CO_2_: $\alpha$ too*. PhD thesis, MIT, 2019.`,
+		`Rho and Sons, Ltd. *CO_2_: $\alpha$ too*. PhD thesis, MIT, 2019.`,
 	},
 	{
 		"a macro of the template", "r.bib",
-		`@article{a, author = {{Roe}, S.~J.}, title = "{T}", journal = {\apj}, note = {See \url{https://a.org/~b}}}`,
-		"S. J. Roe. T. *Astrophys. J.* See <https://a.org/~b>.",
+		`@article{a, author = {{Rho}, S.~J.}, title = "{T}", journal = {\apj}, note = {See \url{https://a.org/~b}}}`,
+		"S. J. Rho. T. *Astrophys. J.* See <https://a.org/~b>.",
 	},
 	{
 		"beside faulty entries", "r.bib",
@@ -100,17 +100,17 @@ var entries = []struct{ name, file, text, want string }{
 		"as Zotero writes", "r.json",
 		"[\n\t{\"id\": \"a\", \"type\": \"article-journal\", \"title\": \"<i>E. exempli</i> at " +
 			`<span class=\"nocase\">pH<\/span> \ud835\udc65 < 7", "container-title": "J", "volume": 3, "page": "1-9",
-			"author": [{"family": "Veldt", "given": "Ada", "non-dropping-particle": "van der"},
-			{"family": "Bergtal", "given": "Otto", "dropping-particle": "von"},
-			{"family": "Roe", "given": "Sam", "suffix": "Jr."}],
+			"author": [{"family": "Tau", "given": "Eta", "non-dropping-particle": "van der"},
+			{"family": "Beta", "given": "Nu", "dropping-particle": "von"},
+			{"family": "Rho", "given": "Sigma", "suffix": "Jr."}],
 			"issued": {"date-parts": [["2019", 4]]}}, {"id": "b"}]`,
-		"Ada van der Veldt, Otto von Bergtal, and Sam Roe Jr. *E. exempli* at pH 𝑥 < 7. *J*, 3:1–9, 2019.",
+		"Eta van der Tau, Nu von Beta, and Sigma Rho Jr. *E. exempli* at pH 𝑥 < 7. *J*, 3:1–9, 2019.",
 	},
 	{
 		"as Pandoc writes", "r.yaml",
-		"---\nreferences:\n- {id: a, type: book, title: On $x^2$, editor: [{family: Poe, given: Kim}], edition: 2,\n" +
+		"---\nreferences:\n- {id: a, type: book, title: On $x^2$, editor: [{family: Pi, given: Kappa}], edition: 2,\n" +
 			"   issued: [{year: 2021}], url: 'javascript:x'}\n---\n",
-		"Kim Poe, editor. *On $x^2$*. 2nd edition, 2021. javascript:x",
+		"Kappa Pi, editor. *On $x^2$*. 2nd edition, 2021. javascript:x",
 	},
 }
 
@@ -131,14 +131,14 @@ func TestNamesKeepTheirParts(t *testing.T) {
 	for written, want := range map[string]string{
 		`Laurens van der Maaten`:      "Laurens|van der Maaten|",
 		`van der Maaten, Laurens`:     "Laurens|van der Maaten|",
-		`Roe, Jr., Sam`:               "Sam|Roe|Jr.",
+		`Rho, Jr., Sigma`:             "Sigma|Rho|Jr.",
 		`Jean de La Fontaine`:         "Jean|de La Fontaine|",
-		`{\'E}mile {\v Z}i{\v{z}}ek`:  "Émile|Žižek|",
-		`\'Emile Nu\~nez`:             "Émile|Nuñez|",
-		`Fran\c cois Erd\H os`:        "François|Erdős|",
-		`Ada {van} {der Veldt}`:       "Ada van|der Veldt|",
-		`J.~R.~Roe`:                   "J. R.|Roe|",
-		`An Nguy{\~{\^e}}n`:           "An|Nguyễn|",
+		`{\'E}psilon {\v Z}{\v{e}}ta`: "Épsilon|Žěta|",
+		`\'Epsilon Omicro\~n`:         "Épsilon|Omicroñ|",
+		`Omi\c cron I\H ota`:          "Omiçron|Iőta|",
+		`Eta {van} {der Tau}`:         "Eta van|der Tau|",
+		`J.~R.~Rho`:                   "J. R.|Rho|",
+		`Nu Th{\~{\^e}}ta`:            "Nu|Thễta|",
 		`{The Example Collaboration}`: "|The Example Collaboration|",
 	} {
 		w, err := workA("r.bib", "@misc{a, author = {"+written+"}}")
@@ -165,7 +165,7 @@ func TestAFaultInACitedEntryHasItsPlace(t *testing.T) {
 		`@book{a, title = {\input{x}}}`:                         `^r.bib:1:18: the command \\input is not known`,
 		`@book{a, title = {$\nothing$}}`:                        `^r.bib:1:18: bad TeX`,
 		`@book{a, title = {For $5}}`:                            `closing \$`,
-		`@book{a, author = {Ann Roe, Bo Poe, Cy Doe}}`:          `not one name`,
+		`@book{a, author = {Mu Rho, Nu Pi, Xi Delta}}`:          `not one name`,
 		`@book{a, title = {T}, crossref = {b}}`:                 `takes fields from b`,
 		`@book{a, year = 2020}`:                                 `neither a title nor an author`,
 		"@book{a, title = {T}}\n@book{a, title = {U}}":          `^r.bib:2:1: .*twice: here and at r.bib:1:1`,
@@ -182,9 +182,9 @@ func TestAFaultInACitedEntryHasItsPlace(t *testing.T) {
 
 func TestBothStyles(t *testing.T) {
 	l, err := library("r.bib", `
-		@misc{z, author = {Zoe Zed and Bo Poe}, title = {Z}}
-		@misc{b, author = {Ada {\"O}st and B B and C C}, title = {B}, year = 2020}
-		@misc{a, author = {Ada {\"O}st and A A and C C}, title = {A}, year = 2020}`, nil)
+		@misc{z, author = {Xi Zeta and Nu Pi}, title = {Z}}
+		@misc{b, author = {Eta {\"O}mega and B B and C C}, title = {B}, year = 2020}
+		@misc{a, author = {Eta {\"O}mega and A A and C C}, title = {A}, year = 2020}`, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -203,8 +203,8 @@ func TestBothStyles(t *testing.T) {
 		{Items: []doc.CitedItem{{Key: "z", Suffix: words("ch. 2")}}, InText: true},
 	}
 	for authorYear, want := range map[bool]string{
-		false: "[see <2>, p. 3; <1>] [<3>] Zed and Poe [<1>, ch. 2] zba",
-		true:  "(see <Öst et al., 2020b>, p. 3; <Zed and Poe, n.d.>) (<2020a>) Zed and Poe (<n.d.>, ch. 2) abz",
+		false: "[see <2>, p. 3; <1>] [<3>] Zeta and Pi [<1>, ch. 2] zba",
+		true:  "(see <Ömega et al., 2020b>, p. 3; <Zeta and Pi, n.d.>) (<2020a>) Zeta and Pi (<n.d.>, ch. 2) abz",
 	} {
 		list := NewList(cited, authorYear)
 		got := ""
