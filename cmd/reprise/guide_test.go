@@ -13,11 +13,15 @@ var (
 	consoleBlock = regexp.MustCompile("(?ms)^```console\n(.*?)^```$")
 )
 
-// followGuide runs the sh blocks of a page of docs/ as one script, and looks for each line of its console blocks in
-// what that prints, in order.
-func followGuide(t *testing.T, page string) string {
+// followGuide runs the sh blocks of some pages of docs/ as one script, and looks for each line of their console
+// blocks in what that prints, in order.
+func followGuide(t *testing.T, pages ...string) string {
 	t.Helper()
-	text := string(must(os.ReadFile("../../docs/" + page)))
+	text := ""
+	for _, page := range pages {
+		text += string(must(os.ReadFile("../../docs/" + page)))
+	}
+
 	var script strings.Builder
 	for _, m := range shellBlock.FindAllStringSubmatch(text, -1) {
 		script.WriteString(m[1] + m[2])
@@ -33,18 +37,18 @@ func followGuide(t *testing.T, page string) string {
 			var found bool
 			_, rest, found = strings.Cut(rest, line)
 			if !found {
-				t.Fatalf("%s shows %q, but its commands print\n%s", page, line, out)
+				t.Fatalf("%s shows %q, but its commands print\n%s", pages, line, out)
 			}
 		}
 	}
 	return out
 }
 
-func TestTheGuideToScriptsPrintsWhatItShows(t *testing.T) {
+func TestTheGuidesToScriptsAndReviewingPrintWhatTheyShow(t *testing.T) {
 	if _, err := exec.LookPath("python3"); err != nil {
 		t.Skip(err)
 	}
-	if out := followGuide(t, "your-scripts.md"); strings.Contains(out, "Warning") {
+	if out := followGuide(t, "your-scripts.md", "reviewing.md"); strings.Contains(out, "Warning") {
 		t.Error(out)
 	}
 }

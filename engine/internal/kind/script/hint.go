@@ -161,9 +161,10 @@ func (s *step) undeclared(r *run, word string, given map[string]bool) string {
 
 	// An absolute path that leads into the private folder ends with the project's own.
 	names := []string{word, module + ".py", module}
-	for rest, found := word, true; found && strings.Count(word, "/") > 2; {
-		_, rest, found = strings.Cut(rest, "/")
-		names = append(names, rest)
+	if parts := strings.Split(word, "/"); len(parts) > 3 {
+		for k := range parts[1:] {
+			names = append(names, path.Join(parts[k+1:]...))
+		}
 	}
 	for _, folder := range folders {
 		for _, name := range names {
