@@ -25,6 +25,9 @@ func (p *Project) Compute(ctx context.Context) (*result.Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := p.refuseOldCopies(); err != nil { // again, now that the files of folders and patterns are known
+		return nil, err
+	}
 
 	r := p.described()
 	r.Tables = walk.Tables()

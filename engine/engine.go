@@ -94,6 +94,9 @@ func Open(ctx context.Context, path string, options Options) (*Project, error) {
 	if err := p.describe(); err != nil {
 		return nil, err
 	}
+	if err := p.refuseOldCopies(); err != nil {
+		return nil, err
+	}
 	return p, p.readClaims(ctx, db)
 }
 

@@ -99,57 +99,20 @@ func TestTwoFilesAtOnePathAreRefused(t *testing.T) {
 	for fields, want := range map[string]string{
 		"needs: [{step: solve, folder: .}]": `errors.csv from two runs of solve (n=1; n=2); ` +
 			`give each its own place, as with folder: "solve/{n}"`,
-		"needs: [{step: other, folder: .}], inputs: [errors.csv]": "errors.csv both from its inputs and from other",
-		"needs: [{step: other, folder: .}], tables: [errors]":     "errors.csv both from its tables and from other",
-		"needs: [solve, {step: other, folder: solve/1}]":          "solve/1/errors.csv both from solve and from other",
-		"needs: [{step: index, folder: solve}, solve]":            "solve/index.csv both from index and from solve",
-		"needs: [{step: solve, folder: ../up}]":                   "../up is outside the script's folder",
-		"needs: [{step: solve, folder: /tmp}]":                    "/tmp is outside the script's folder",
-		"needs: [{step: solve, folder: '{m}'}]":                   "{m} is no axis of solve, which has n, run",
-		"needs: [{step: slove, folder: .}]":                       `there is no experiment "slove"`,
+		"needs: [{step: other, folder: in}], inputs: [in/errors.csv]": "in/errors.csv both from its inputs and from other",
+		"needs: [{step: other, folder: .}], tables: [errors]":         "errors.csv both from its tables and from other",
+		"needs: [solve, {step: other, folder: solve/1}]":              "solve/1/errors.csv both from solve and from other",
+		"needs: [{step: index, folder: solve}, solve]":                "solve/index.csv both from index and from solve",
+		"needs: [{step: solve, folder: ../up}]":                       "../up is outside the script's folder",
+		"needs: [{step: solve, folder: /tmp}]":                        "/tmp is outside the script's folder",
+		"needs: [{step: solve, folder: '{m}'}]":                       "{m} is no axis of solve, which has n, run",
+		"needs: [{step: slove, folder: .}]":                           `there is no experiment "slove"`,
 	} {
-		s := newStudy(t, solver+others+"\n  plot: {kind: script, run: [echo], "+fields+"}", "errors.csv", "old")
+		s := newStudy(t, solver+others+"\n  plot: {kind: script, run: [echo], "+fields+"}", "in/errors.csv", "")
 		s.expectError(true, want)
 	}
 
 	const climber = "\n  a: {kind: script, run: [touch, f], sweep: {x: ['..']}, outputs: [f]}"
 	newStudy(t, climber+"\n  e: {kind: script, run: [echo], needs: [{step: a, folder: '{x}'}]}").
 		expectError(true, ".. is outside the script's folder")
-}
-
-func TestAnOldCopyOfAnOutputIsPointedOut(t *testing.T) {
-	const advice = "write {step: solve, folder: .} in the needs of plot"
-	for _, fields := range []string{
-		"run: [cat, errors.csv]",
-		"run: [cat, errors.csv], needs: [solve]",
-		"run: [echo], inputs: [results/]",
-	} {
-		s := newStudy(t, solver+"\n  plot: {kind: script, "+fields+"}", "errors.csv", "old", "results/n1.csv", "old")
-		expectWarning(t, s.build(), "not the one that solve writes; for that, "+advice)
-	}
-
-	// The hint of a failed run must not send its reader to the old copy.
-	s := newStudy(t, solver+"\n  plot: {kind: script, run: [sh, -c, 'cat errors.csv']}", "errors.csv", "old")
-	s.expectError(false, "solve writes errors.csv. To get it, "+advice)
-
-	s = newStudy(t, `
-  solve: {kind: script, run: [sh, -c, 'echo a,b > t.csv; echo 1,2 >> t.csv'], results: t.csv}
-  plot: {kind: script, run: [cat, t.csv]}`, "t.csv", "old")
-	expectWarning(t, s.build(), "list it in the outputs of solve, and "+advice)
-}
-
-func TestRawDataBesideOutputsIsNoOldCopy(t *testing.T) {
-	s := newStudy(t, `
-  clean: {kind: script, run: [sh, -c, 'cp data/raw data/clean'], inputs: [data/raw], outputs: [data/]}
-  plot:
-    kind: script
-    needs: [{step: clean, folder: .}]
-    inputs: [data/raw]
-    run: `+lister+`
-    outputs: [seen]`, "data/raw", "raw", "data/clean", "old")
-
-	r := s.build()
-	if got := outputs(r, "plot")[0]; got != "data/clean:raw data/raw:raw" || r.Warnings != nil {
-		t.Errorf("the script saw %q, with the warnings %q", got, r.Warnings)
-	}
 }

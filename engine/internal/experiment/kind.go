@@ -14,6 +14,8 @@ type Kind struct {
 	Fields []tree.Field
 	// Suffixes end the names of the tables that it may give beside the main one.
 	Suffixes []string
+	// SuffixesOf returns further ones, which depend on the entry. It may be nil.
+	SuffixesOf func(entry *tree.Node) []string
 	// RunsProgram is set if computing it starts a program of the project.
 	RunsProgram bool
 	// Verbatim is set if its axes are a script's values: they keep their spelling, and only runs sets a field.

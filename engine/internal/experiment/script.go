@@ -15,7 +15,9 @@ import (
 type Script struct {
 	Runs []*Run // by unit
 	// Axes name what tells the runs apart: the experiment's axes, and then run if it is not among them.
-	Axes      []string
+	Axes []string
+	// Suffixes end the names of its tables beside the main one.
+	Suffixes  []string
 	Resources Resources
 	// Environment is what the command `describe` printed. Start sets it.
 	Environment string
@@ -30,8 +32,11 @@ type Script struct {
 	Load func(unit int) (Output, bool)
 	// Explain says why a unit is not in the cache.
 	Explain func(unit int) string
-	// Join returns the table of the outputs that are not nil.
-	Join func(outputs []Output) (*table.Table, error)
+	// Join returns the tables of the outputs that are not nil.
+	Join func(outputs []Output) ([]*table.Table, error)
+	// Paths returns the project's files that its runs are given, and the files that they are known to write by now.
+	// Both start at the manifest's folder.
+	Paths func() (inputs, written map[string]bool)
 	// Export copies the files and logs of the runs that are done into a folder.
 	Export func(dir string) error
 }

@@ -64,11 +64,7 @@ func (p *Plan) Outline() []*table.Table {
 		return []*table.Table{{Name: p.Name}}
 	}
 	if p.Script != nil {
-		t := &table.Table{Name: p.Name, Keys: len(p.Script.Axes)}
-		if p.Get("results") == nil {
-			t.Columns = p.Script.Axes
-		}
-		return []*table.Table{t}
+		return p.scriptOutline()
 	}
 
 	var tables []*table.Table
@@ -82,11 +78,23 @@ func (p *Plan) Outline() []*table.Table {
 	return tables
 }
 
+func (p *Plan) scriptOutline() []*table.Table {
+	main := &table.Table{Name: p.Name, Keys: len(p.Script.Axes)}
+	if p.Get("results") == nil || p.Script.Suffixes != nil {
+		main.Columns = p.Script.Axes
+	}
+
+	tables := []*table.Table{main}
+	for _, suffix := range p.Script.Suffixes {
+		tables = append(tables, &table.Table{Name: p.Name + suffix, Keys: main.Keys})
+	}
+	return tables
+}
+
 // Assemble joins the outputs of the units into the experiment's tables. A nil output adds no row.
 func (p *Plan) Assemble(outputs []Output) ([]*table.Table, error) {
 	if p.Script != nil {
-		t, err := p.Script.Join(outputs)
-		return []*table.Table{t}, err
+		return p.Script.Join(outputs)
 	}
 
 	for _, t := range slices.Concat(outputs...) {

@@ -130,7 +130,11 @@ func (g *Graph) outline(s *Step) error {
 		return nil
 	}
 
-	for _, suffix := range slices.Concat([]string{""}, s.Kind.Suffixes) {
+	suffixes := slices.Concat([]string{""}, s.Kind.Suffixes)
+	if s.Kind.SuffixesOf != nil {
+		suffixes = append(suffixes, s.Kind.SuffixesOf(s.Entry.Value)...)
+	}
+	for _, suffix := range suffixes {
 		s.Outline = append(s.Outline, &table.Table{Name: s.Name + suffix})
 	}
 	if s.Kind.Check == nil {

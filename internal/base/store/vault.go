@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -20,12 +21,14 @@ type Run struct {
 	Files []File // its outputs, sorted by path
 	// Results and Log are nil if there are none.
 	Results, Log *File
+	// Listed are its results if the manifest lists several files, in that order.
+	Listed []File
 	// ReadInput tells that it read its standard input.
 	ReadInput bool
 }
 
 func (r *Run) all() []File {
-	files := append([]File{}, r.Files...)
+	files := slices.Concat(r.Files, r.Listed)
 	for _, f := range []*File{r.Results, r.Log} {
 		if f != nil {
 			files = append(files, *f)

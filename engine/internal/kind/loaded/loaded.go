@@ -3,9 +3,12 @@ package loaded
 
 import (
 	"context"
+	"fmt"
+	"path"
 
 	"reprise/engine/internal/dataset"
 	"reprise/engine/internal/experiment"
+	"reprise/engine/internal/kind/script"
 	"reprise/engine/table"
 )
 
@@ -30,7 +33,7 @@ func plan(p *experiment.Plan) error {
 	file := p.Get("file")
 	data, err := dataset.ReadAll(m.Files, m.Path, file.Text, file.Pos, options)
 	if err != nil {
-		return file.Pos.Blame(err)
+		return file.Pos.Blame(withAdvice(err, p))
 	}
 
 	if err := m.CountValues(p.Name, float64(len(data.Rows)*len(data.Columns))); err != nil {
@@ -41,4 +44,15 @@ func plan(p *experiment.Plan) error {
 	t.Name = p.Name
 	p.Make = func(context.Context, experiment.Query) (*table.Table, error) { return &t, nil }
 	return p.Cells[0].Err()
+}
+
+// withAdvice adds to the error of a file that a script is to write.
+func withAdvice(err error, p *experiment.Plan) error {
+	file := path.Clean(p.Get("file").Text)
+	writer := script.WriterOf(p.Manifest, file)
+	if writer == "" {
+		return err
+	}
+	return fmt.Errorf("%w\nA table is read from the project. If that is the file that %s writes, %s",
+		err, writer, script.HowToQuery(file, writer))
 }

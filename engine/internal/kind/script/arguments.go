@@ -55,7 +55,7 @@ func (s *spec) lacksFolder(r *run, word string, found map[string]diag.Pos) bool 
 	}
 	isInside := func(e entry) bool { return folder.covers(e.path) }
 	isDeclared := func(d declaration) bool { return folder.covers(path.Clean(d.literal())) }
-	return !folder.covers(r.results) && !slices.ContainsFunc(r.outputs, isInside) &&
+	return !slices.ContainsFunc(r.results, folder.covers) && !slices.ContainsFunc(r.outputs, isInside) &&
 		!slices.ContainsFunc(s.declared, isDeclared)
 }
 

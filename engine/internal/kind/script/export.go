@@ -43,8 +43,14 @@ func (s *step) exportRun(kept *store.Run, dir string) error {
 	isTaken := func(name string) bool {
 		return slices.ContainsFunc(files, func(f store.File) bool { return f.Path == name })
 	}
-	if kept.Results != nil && !slices.Contains(files, *kept.Results) {
-		files = append(files, *kept.Results)
+	results := slices.Clone(kept.Listed)
+	if kept.Results != nil {
+		results = append(results, *kept.Results)
+	}
+	for _, file := range results {
+		if !isTaken(file.Path) {
+			files = append(files, file)
+		}
 	}
 
 	log := logFile

@@ -70,7 +70,16 @@ func (s *step) stage(ctx context.Context, f *folder, r *run) error {
 		}
 	}
 
-	for _, e := range append(slices.Clip(r.outputs), entry{path: r.results}) {
+	return f.makeFolders(r)
+}
+
+func (f *folder) makeFolders(r *run) error {
+	written := slices.Clone(r.outputs)
+	for _, file := range r.results {
+		written = append(written, entry{path: file})
+	}
+
+	for _, e := range written {
 		if dir := e.folder(); dir != "." {
 			if err := os.MkdirAll(f.place(dir), 0o777); err != nil {
 				return err

@@ -74,15 +74,15 @@ func (s *step) writerHint(r *run, word string, given map[string]bool) string {
 	for _, sh := range r.shares {
 		if place := path.Join(sh.folderOf(0), file); given[place] {
 			return fmt.Sprintf("It gets that file of %s as %s. To have it at %s, %s.",
-				sh.from.Name, place, file, s.howToGet(file, sh.from.Name))
+				sh.from.Name, place, file, HowToGet(s.Manifest, file, sh.from.Name, s.Name))
 		}
 	}
 
-	writer := s.writerOf(file)
-	if writer == "" || s.giverOf(file) != nil {
+	writer := WriterOf(s.Manifest, file)
+	if writer == "" || writer == s.Name || s.giverOf(file) != nil {
 		return ""
 	}
-	return fmt.Sprintf("%s writes %s. To get it, %s.", writer, file, s.howToGet(file, writer))
+	return fmt.Sprintf("If that is the %s that %s writes, %s.", file, writer, HowToGet(s.Manifest, file, writer, s.Name))
 }
 
 func (s *step) inputHint(r *run, word string, given map[string]bool) string {

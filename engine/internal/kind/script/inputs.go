@@ -67,10 +67,7 @@ func (s *spec) declare(items []*tree.Node) ([]declaration, error) {
 	var all []declaration
 	for _, item := range items {
 		withheld := !item.Get("bundle").True(true)
-		if item.Kind == tree.Map {
-			item = item.Get("file")
-		}
-		t, err := parse(item)
+		t, err := parse(fileOf(item))
 		if err != nil {
 			return nil, err
 		}
@@ -192,7 +189,7 @@ func (s *spec) isTable(file string) bool {
 // writes reports whether the run is to write a file, so that an old copy in the project must not pass for its work.
 // An output pattern does not count, since *.csv may match data too. Collecting tells those apart.
 func (r *run) writes(file string) bool {
-	return file == r.results || slices.ContainsFunc(r.outputs, func(e entry) bool {
+	return slices.Contains(r.results, file) || slices.ContainsFunc(r.outputs, func(e entry) bool {
 		return e.pattern == "" && e.path != "." && e.covers(file)
 	})
 }

@@ -8,54 +8,71 @@ import (
 	"reprise/engine/table"
 )
 
-// join returns the runs' rows under the axes and the union of their columns.
-func (s *step) join(outputs []experiment.Output) (*table.Table, error) {
-	axes := s.Script.Axes
-	t := &table.Table{Name: s.Name, Columns: slices.Clone(axes), Keys: len(axes)}
-	places := s.placeColumns(t, outputs)
-
-	rows := 0
-	for _, output := range outputs {
-		if output != nil {
-			rows += len(output[0].Rows)
+// join returns the main table, and then one for each file in a list of results.
+func (s *step) join(outputs []experiment.Output) ([]*table.Table, error) {
+	var tables []*table.Table
+	for k, suffix := range slices.Concat([]string{""}, s.Script.Suffixes) {
+		parts := make([]*table.Table, len(outputs))
+		for u, output := range outputs {
+			if output != nil {
+				parts[u] = output[k]
+			}
 		}
-	}
-	if err := s.CheckRows(t, rows); err != nil {
-		return nil, err
-	}
 
-	for u, output := range outputs {
-		if output != nil {
-			appendRows(t, s.runs[u], output[0], places)
+		t, err := s.joinParts(s.Name+suffix, parts)
+		if err != nil {
+			return nil, err
 		}
-	}
-	if err := experiment.CheckUnmixed(t, len(axes)); err != nil {
-		return nil, err
+		tables = append(tables, t)
 	}
 
 	if !slices.ContainsFunc(outputs, func(output experiment.Output) bool { return output == nil }) {
 		s.warnOfRepeats()
 		s.record()
 	}
-	return t, nil
+	return tables, nil
+}
+
+// joinParts returns the runs' rows under the axes and the union of their columns. A run that is not done has nil.
+func (s *step) joinParts(name string, parts []*table.Table) (*table.Table, error) {
+	axes := s.Script.Axes
+	t := &table.Table{Name: name, Columns: slices.Clone(axes), Keys: len(axes)}
+	places := s.placeColumns(t, parts)
+
+	rows := 0
+	for _, part := range parts {
+		if part != nil {
+			rows += len(part.Rows)
+		}
+	}
+	if err := s.CheckRows(t, rows); err != nil {
+		return nil, err
+	}
+
+	for u, part := range parts {
+		if part != nil {
+			appendRows(t, s.runs[u], part, places)
+		}
+	}
+	return t, experiment.CheckUnmixed(t, len(axes))
 }
 
 // placeColumns adds the printed columns to t, and returns their places by name in lower case. One with the name
 // of an axis is left out if it repeats that in every run, and else gets the ending _output.
-func (s *step) placeColumns(t *table.Table, outputs []experiment.Output) map[string]int {
+func (s *step) placeColumns(t *table.Table, parts []*table.Table) map[string]int {
 	axes := table.Table{Columns: s.Script.Axes}
 	places := map[string]int{}
-	for u, output := range outputs {
-		if output == nil {
+	for u, part := range parts {
+		if part == nil {
 			continue
 		}
 
-		for i, column := range output[0].Columns {
+		for i, column := range part.Columns {
 			name := strings.ToLower(column)
 			if _, isPlaced := places[name]; isPlaced {
 				continue
 			}
-			if axis := axes.Index(column); axis >= 0 && s.runs[u].isRepeated(axis, output[0], i) {
+			if axis := axes.Index(column); axis >= 0 && s.runs[u].isRepeated(axis, part, i) {
 				continue
 			}
 

@@ -76,7 +76,7 @@ func (s *step) makeKeys(r *run, environment string) {
 		Args:        r.args,
 		Env:         r.env,
 		Values:      map[string]string{},
-		Results:     r.results,
+		Results:     s.describeResults(r),
 		Environment: environment,
 		Inputs:      r.inputs.digest,
 		Given:       map[string]string{},
@@ -89,9 +89,6 @@ func (s *step) makeKeys(r *run, environment string) {
 		r.recipe.Outputs = append(r.recipe.Outputs, e.String())
 	}
 	slices.Sort(r.recipe.Outputs)
-	if s.toStdout {
-		r.recipe.Results = "/" + stdout
-	}
 	for _, t := range s.tables {
 		r.recipe.Given[t.Path] = t.SHA256
 	}
@@ -102,6 +99,17 @@ func (s *step) makeKeys(r *run, environment string) {
 	r.narrow = store.Hash(recipeVersion, experiment.Identity(r.recipe))
 	r.recipe.Stdin = store.Hash(r.cell.membersHash, r.ownMembers()).String()
 	r.wide = store.Hash(r.narrow.String(), r.recipe.Stdin)
+}
+
+// describeResults tells the forms of results apart. No run's file starts with a slash.
+func (s *step) describeResults(r *run) string {
+	switch {
+	case s.toStdout:
+		return "/" + stdout
+	case listsResults(s.node):
+		return "/" + experiment.Identity(r.results)
+	}
+	return strings.Join(r.results, "")
 }
 
 func (e entry) String() string {
@@ -134,7 +142,7 @@ func (s *step) load(unit int) (experiment.Output, bool) {
 	}
 
 	var output experiment.Output
-	output, r.unreadable = s.readKept(r, kept)
+	output, r.unreadable = s.readKept(kept)
 	if r.unreadable != nil {
 		return nil, false
 	}

@@ -112,14 +112,16 @@ func (s *step) collect(f *folder, r *run, kept *store.Run) error {
 	}
 
 	files := slices.Sorted(maps.Keys(isOutput))
-	if r.results != "" && !isOutput[r.results] {
-		if _, err := os.Stat(f.place(r.results)); err != nil {
-			return fmt.Errorf("it wrote no %s, which results names%s", r.results, f.written(r))
+	for _, file := range r.results {
+		if _, err := os.Stat(f.place(file)); err != nil {
+			return fmt.Errorf("it wrote no %s, which results names%s", file, f.written(r))
 		}
-		if f.isUntouched(r.results) {
-			return notRewritten(r.results)
+		if f.isUntouched(file) {
+			return notRewritten(file)
 		}
-		files = append(files, r.results)
+		if !slices.Contains(files, file) {
+			files = append(files, file)
+		}
 	}
 
 	stored, err := s.adopt(f, files)
@@ -127,8 +129,13 @@ func (s *step) collect(f *folder, r *run, kept *store.Run) error {
 		return err
 	}
 	kept.Files = stored[:len(isOutput)]
-	if r.results != "" {
-		kept.Results = &stored[slices.Index(files, r.results)]
+	for _, file := range r.results {
+		results := stored[slices.Index(files, file)]
+		if listsResults(s.node) {
+			kept.Listed = append(kept.Listed, results)
+		} else {
+			kept.Results = &results
+		}
 	}
 	return nil
 }

@@ -200,16 +200,18 @@ func (s *step) fillOutputs(r *run) error {
 		}
 	}
 
-	if s.results == nil {
-		return nil
+	for _, file := range s.resultsFiles() {
+		entries, err := file.name.entries(r)
+		if err != nil {
+			return err
+		}
+		if entries == nil || entries[0].pattern != "" {
+			return file.name.at.Errorf("results must name each file, with no pattern and no null (%s)", r.cell)
+		}
+		if err := checkOutput(entries[0]); err != nil {
+			return err
+		}
+		r.results = append(r.results, entries[0].path)
 	}
-	entries, err := s.results.entries(r)
-	if err != nil {
-		return err
-	}
-	if entries == nil || entries[0].pattern != "" {
-		return s.results.at.Errorf("results must name one file, with no pattern and no null (%s)", r.cell)
-	}
-	r.results = entries[0].path
-	return checkOutput(entries[0])
+	return nil
 }

@@ -1,9 +1,10 @@
 package script
 
 import (
+	"cmp"
 	"fmt"
+	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"reprise/engine/internal/dataset"
@@ -11,120 +12,160 @@ import (
 	"reprise/engine/table"
 	"reprise/internal/base/diag"
 	"reprise/internal/base/limit"
-	"reprise/internal/base/source"
 	"reprise/internal/base/store"
 	"reprise/internal/base/tree"
 )
 
-// stdout is the word for results that a script prints.
-const stdout = "stdout"
+// resultsFile is the field results, or an item of it if that is a list.
+type resultsFile struct {
+	name    template
+	options dataset.Options
+	suffix  string // of its table's name; empty unless it is in a list
+}
 
 func resultsShape() *tree.Shape {
-	return &tree.Shape{Name: "a file, stdout, or a map with file", Scalars: tree.Text.Scalars, Fields: dataset.Fields()}
+	item := &tree.Shape{
+		Name:    "a file, or a map with file",
+		Scalars: tree.Text.Scalars,
+		Fields:  dataset.Fields(tree.Opt("name", tree.Text, "What its table's name ends in. Default: the file's.")),
+	}
+	return &tree.Shape{
+		Name:    "a file, stdout, a map with file, or a list of files",
+		Scalars: tree.Text.Scalars,
+		Fields:  dataset.Fields(),
+		Item:    item,
+	}
 }
 
-func (s *spec) readResults() (err error) {
-	n := s.node.Get("results")
-	s.resultsOptions = dataset.Options{Limits: s.manifest.Limits}
-	if n == nil {
+// fileOf returns the file of an item that is a path, or a map with file.
+func fileOf(item *tree.Node) *tree.Node { return cmp.Or(item.Get("file"), item) }
+
+func listsResults(entry *tree.Node) bool {
+	return entry.Get("results") != nil && entry.Get("results").Kind == tree.List
+}
+
+// suffixes returns how the names of the tables end that a list of results gives: out/lm-fit.csv gives _lm_fit.
+func suffixes(entry *tree.Node) []string {
+	if !listsResults(entry) {
 		return nil
 	}
-	if n.Kind == tree.Map {
-		if s.resultsOptions, err = dataset.ReadOptions(n, s.manifest.Limits); err != nil {
+
+	var all []string
+	for _, item := range entry.Get("results").Items {
+		all = append(all, suffixOf(item.Get("name").Or(stemOf(fileOf(item).Text))))
+	}
+	return all
+}
+
+func stemOf(file string) string {
+	stem, _, _ := strings.Cut(path.Base(file), ".")
+	return stem
+}
+
+var notInName = regexp.MustCompile(`(?:\{[^{}]*\}|[^A-Za-z0-9])+`)
+
+// suffixOf leaves out of a name its placeholders, and all that SQL would need quotes for.
+func suffixOf(name string) string {
+	return "_" + strings.Trim(notInName.ReplaceAllString(name, "_"), "_")
+}
+
+func (s *spec) readResults() error {
+	for _, item := range s.node.Get("results").Each() {
+		file, err := s.readResultsFile(item)
+		if err != nil {
 			return err
 		}
-		n = n.Get("file")
-	}
-	s.resultsOptions.Warn = func(at diag.Pos, format string, args ...any) {
-		s.manifest.Warnf(n.Pos, "in a run's results, %v", at.Errorf(format, args...))
+		s.results = append(s.results, file)
 	}
 
-	if n.Text == stdout {
-		s.toStdout = true
+	if !listsResults(s.node) {
+		s.toStdout = s.results != nil && s.results[0].name.withNames() == stdout
 		return nil
 	}
-	t, err := parse(n)
-	s.results = &t
-	return err
+	return s.nameTables()
 }
 
-// readKept returns the rows of a stored run. With no results, that is one row with no column.
-func (s *step) readKept(r *run, kept *store.Run) (experiment.Output, error) {
-	if kept.Results == nil {
-		return experiment.Output{{Rows: [][]table.Value{nil}}}, nil
+func (s *spec) readResultsFile(item *tree.Node) (resultsFile, error) {
+	name, err := parse(fileOf(item))
+	if err != nil {
+		return resultsFile{}, err
 	}
-	if err := s.Manifest.Limits.Check(limit.FileMB, float64(kept.Results.Size)/1e6); err != nil {
+
+	options := dataset.Options{Limits: s.manifest.Limits}
+	if item.Kind == tree.Map {
+		options, err = dataset.ReadOptions(item, s.manifest.Limits)
+	}
+	options.Warn = func(at diag.Pos, format string, args ...any) {
+		s.manifest.Warnf(name.at, "in a run's results, %v", at.Errorf(format, args...))
+	}
+	return resultsFile{name: name, options: options}, err
+}
+
+// nameTables gives each file in a list of results its suffix.
+func (s *spec) nameTables() error {
+	taken := map[string]bool{}
+	for k, suffix := range suffixes(s.node) {
+		name := s.results[k].name
+		switch {
+		case name.withNames() == stdout:
+			return name.at.Errorf("a list of results holds only files; write stdout alone, or have the script save it")
+		case suffix == "_" || taken[strings.ToLower(suffix)]:
+			return name.at.Errorf("the table of %s needs a name of its own; write {file: %[1]q, name: NAME}",
+				name.withNames())
+		}
+		taken[strings.ToLower(suffix)] = true
+		s.results[k].suffix = suffix
+	}
+	return nil
+}
+
+// resultsFiles returns the results that a run is to write as files.
+func (s *spec) resultsFiles() []resultsFile {
+	if s.toStdout {
+		return nil
+	}
+	return s.results
+}
+
+// readKept returns the rows of a stored run: its main table, and then one for each file in a list of results.
+// Unless results is one file or stdout, the main table has one row with no column.
+func (s *step) readKept(kept *store.Run) (experiment.Output, error) {
+	if kept.Results != nil {
+		t, err := s.readTable(*kept.Results, s.results[0].options)
+		if err == nil && len(t.Rows) == 0 {
+			err = fmt.Errorf("its results have the header %q, and no row", diag.Clip(strings.Join(t.Columns, ",")))
+		}
+		return experiment.Output{t}, err
+	}
+
+	output := experiment.Output{{Rows: [][]table.Value{nil}}}
+	for k, file := range kept.Listed {
+		t, err := s.readTable(file, s.results[k].options)
+		if err != nil {
+			return nil, err
+		}
+		output = append(output, t)
+	}
+	return output, nil
+}
+
+func (s *step) readTable(file store.File, options dataset.Options) (*table.Table, error) {
+	if err := s.Manifest.Limits.Check(limit.FileMB, float64(file.Size)/1e6); err != nil {
 		return nil, fmt.Errorf("its results are too large: %w", err)
 	}
-	written, err := s.given.Vault.Read(*kept.Results)
+	written, err := s.given.Vault.Read(file)
 	if err != nil {
 		return nil, err
 	}
 
 	var data *dataset.Data
 	if s.toStdout {
-		data, err = s.parsePrinted(written)
+		data, err = parsePrinted(written, options)
 	} else {
-		data, err = dataset.Parse(written, r.results, s.resultsOptions)
+		data, err = dataset.Parse(written, file.Path, options)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if len(data.Rows) == 0 {
-		return nil, fmt.Errorf("its results have the header %q, and no row", diag.Clip(strings.Join(data.Columns, ",")))
-	}
-	return experiment.Output{&data.Table}, nil
-}
-
-// printedJSON matches an object that starts a line: on that line alone, or spread down to a line with its
-// closing brace.
-var printedJSON = regexp.MustCompile(`(?m)^\{[ \t]*\n(?:[ \t].*\n)*\}[ \t]*$|^\{[ \t]*".*`)
-
-// parsePrinted reads standard output: its JSON objects, among which other lines are a log, or else all of it.
-func (s *step) parsePrinted(printed []byte) (*dataset.Data, error) {
-	text, err := source.Decode(printed, stdout)
-	if err != nil {
-		return nil, err
-	}
-	trimmed := strings.TrimSpace(text)
-	first, _, _ := strings.Cut(trimmed, "\n")
-	const advice = "print JSON objects that each start a line, or only CSV with a header"
-	if trimmed == "" {
-		return nil, fmt.Errorf("it printed no results; %s", advice)
-	}
-
-	isArray := strings.HasSuffix(trimmed, "]") && strings.HasPrefix(strings.Join(strings.Fields(trimmed), ""), "[{")
-	if isArray {
-		return dataset.Parse([]byte(text), stdout+".json", s.resultsOptions)
-	}
-	if objects := printedJSON.FindAllStringIndex(text, -1); objects != nil {
-		return dataset.Parse(blankBetween(text, objects), stdout+".json", s.resultsOptions)
-	}
-
-	data, err := dataset.Parse([]byte(text), stdout+".csv", s.resultsOptions)
-	if err != nil {
-		return nil, fmt.Errorf("%w; %s", err, advice)
-	}
-	isProse := len(data.Rows) == 0 || strings.HasPrefix(first, "{") ||
-		len(data.Columns) == 1 && (strings.Contains(first, " ") || data.Rows[0][0].IsText()) ||
-		slices.ContainsFunc(data.Columns, loggedValue.MatchString)
-	if isProse {
-		return nil, fmt.Errorf("it printed %q, which is not a table of results; %s", diag.Clip(first), advice)
-	}
-	return data, nil
-}
-
-// loggedValue matches a field such as "loss: 0.3" or "loss 0.3", which shows that a header is a line of a log.
-var loggedValue = regexp.MustCompile(`[:=] ?-?\d|\s-?\d*\.\d`)
-
-// blankBetween returns the given spans of a text on their own lines, so that a message's line is right.
-func blankBetween(text string, spans [][]int) []byte {
-	var out []byte
-	end := 0
-	for _, span := range spans {
-		out = append(out, strings.Repeat("\n", strings.Count(text[end:span[0]], "\n"))...)
-		out = append(out, text[span[0]:span[1]]...)
-		end = span[1]
-	}
-	return out
+	return &data.Table, nil
 }

@@ -69,7 +69,7 @@ func (s *step) execute(ctx context.Context, r *run) (experiment.Output, error) {
 	}
 
 	// The run is stored by now, so a slip in how its results are read does not cost it.
-	output, err := s.readKept(r, kept)
+	output, err := s.readKept(kept)
 	if err != nil {
 		if kept.Log != nil {
 			_ = s.given.Vault.Copy(*kept.Log, a.log) // the message can do without it

@@ -24,6 +24,7 @@ func Kind() experiment.Kind {
 		Fields:      fields(),
 		RunsProgram: true,
 		Verbatim:    true,
+		SuffixesOf:  suffixes,
 		Wants:       wants,
 		Check:       shared.check,
 		Plan:        shared.plan,
@@ -36,7 +37,7 @@ func fields() []tree.Field {
 			"The program and its arguments, with placeholders. No shell reads them."),
 		tree.Opt("inputs", manifest.InputsShape(), "The files, folders and patterns of the project that it reads."),
 		tree.Opt("outputs", tree.Texts, "The files, folders and patterns that it writes, to keep."),
-		tree.Opt("results", resultsShape(), "The file that holds its table, or stdout."),
+		tree.Opt("results", resultsShape(), "The file that holds its table, or stdout, or a list of such files."),
 		tree.Opt("needs", needsShape(), "Earlier scripts, whose outputs it reads."),
 		tree.Opt("tables", tree.Texts, "Tables that it gets as NAME.csv."),
 		tree.Opt("runs", tree.Number, "Runs of each cell. Default 1."),
@@ -72,7 +73,7 @@ type run struct {
 
 	args, env []string // an entry of env without = is a variable to unset
 	outputs   []entry
-	results   string // a file, or with stdout empty
+	results   []string // files
 	inputs    *inputSet
 	shares    []*share // of each script that it needs
 
@@ -92,6 +93,7 @@ func (p *project) plan(plan *experiment.Plan) error {
 	s := &step{Plan: plan, spec: spec}
 	s.Script = &experiment.Script{
 		Axes:      slices.Clone(plan.Axes),
+		Suffixes:  suffixes(plan.Node),
 		Resources: spec.resources,
 		Link:      s.link,
 		Start:     s.start,
@@ -99,6 +101,7 @@ func (p *project) plan(plan *experiment.Plan) error {
 		Explain:   s.explain,
 		Join:      s.join,
 		Export:    s.export,
+		Paths:     s.paths,
 	}
 	if err := s.checkAxes(); err != nil {
 		return err
@@ -111,7 +114,6 @@ func (p *project) plan(plan *experiment.Plan) error {
 	}
 	s.label()
 	s.warnOfTwins()
-	s.warnOfOldCopies()
 	s.Jobs = s.jobs
 	return nil
 }

@@ -2,11 +2,11 @@ package script
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 
-	"reprise/engine/internal/dataset"
 	"reprise/engine/internal/experiment"
 	"reprise/engine/internal/manifest"
 	"reprise/internal/base/diag"
@@ -19,14 +19,13 @@ type spec struct {
 	manifest *manifest.Manifest
 	node     *tree.Node
 
-	wrap, command  []template
-	variables      []variable
-	declared       []declaration // in inputs, and then the environment's files
-	needs          []need
-	outputs        []template
-	results        *template // nil without the field, and with stdout
-	resultsOptions dataset.Options
-	toStdout       bool
+	wrap, command []template
+	variables     []variable
+	declared      []declaration // in inputs, and then the environment's files
+	needs         []need
+	outputs       []template
+	results       []resultsFile
+	toStdout      bool
 
 	environment *environment
 	resources   experiment.Resources
@@ -107,8 +106,10 @@ func (p *project) check(m *manifest.Manifest, entry *tree.Node) error {
 			fixed.outputs = append(fixed.outputs, t.entry(t.literal(), t.literal()))
 		}
 	}
-	if s.results != nil && s.results.isFixed() {
-		fixed.results = s.results.literal()
+	for _, file := range s.resultsFiles() {
+		if file.name.isFixed() {
+			fixed.results = append(fixed.results, path.Clean(file.name.literal()))
+		}
 	}
 
 	var wanted []request
