@@ -1,6 +1,10 @@
 package engine_test
 
-import "testing"
+import (
+	"testing"
+
+	"reprise/engine"
+)
 
 func TestAListOfFormulasIsWorkedOutForEachCell(t *testing.T) {
 	e := mainTable(t, one(`
@@ -12,4 +16,25 @@ sweep: {k: [1, 2, 3]}
 groups: {a: {share: 1, spectrum: [k, 10], optimum: 1}}
 columns: {total: sum(h)}`))
 	near(t, "total", column(t, e, "total"), []float64{11, 12, 13}, 0)
+}
+
+func TestACountWithARoundingErrorIsTheSameInEveryTable(t *testing.T) {
+	path := project(t, one(`
+kind: sgd
+dim: 2
+runs: 1
+stepsize: 0.01
+sweep: {steps: [0.29 * 100]}
+groups: {a: {share: 1, spectrum: 1, optimum: 1}}`))
+	r := compute(t, path)
+	for _, name := range []string{"e", "e_runs"} {
+		if steps := column(t, find(t, r, name), "steps")[0]; steps != 29 {
+			t.Errorf("steps is %v in %s", steps, name)
+		}
+	}
+
+	p := must(engine.Open(t.Context(), path, engine.Options{}))
+	if _, _, err := p.Replay(t.Context(), r); err != nil {
+		t.Error(err)
+	}
 }

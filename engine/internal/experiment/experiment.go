@@ -28,6 +28,8 @@ type Plan struct {
 	Validate func() error
 	// Echoes are the columns that repeat a field.
 	Echoes []string
+	// Counts are those of the Echoes whose field is a whole number.
+	Counts []string
 	// Script is set if the units are runs that pass files on.
 	Script *Script
 	// Queried are the axes that a query gave.

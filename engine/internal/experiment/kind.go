@@ -75,6 +75,8 @@ func (k Kind) New(m *manifest.Manifest, entry tree.Pair) (*Plan, error) {
 	for _, c := range p.Cells {
 		p.axes = append(p.axes, c.Columns())
 	}
+	p.roundCounts()
+
 	p.CheckLabels(p.axes)
 	return p, p.CheckSizes()
 }

@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,6 +50,19 @@ func (p *Plan) header(l layout, columns []string) *table.Table {
 func (p *Plan) isEchoed(axis int, column string) bool {
 	isNumeric := !slices.ContainsFunc(p.axes, func(values []table.Value) bool { return !values[axis].IsNumber() })
 	return isNumeric && p.Axes[axis] == column && slices.Contains(p.Echoes, column)
+}
+
+// roundCounts drops the rounding error that a count forgives, as in 0.29 * 100, from an axis that is echoed.
+// The main table has the whole number there, and the others must match it.
+func (p *Plan) roundCounts() {
+	for axis, name := range p.Axes {
+		if !slices.Contains(p.Counts, name) || !p.isEchoed(axis, name) {
+			continue
+		}
+		for _, values := range p.axes {
+			values[axis] = table.Number(math.Round(values[axis].Float()))
+		}
+	}
 }
 
 func (p *Plan) renameAxis(t *table.Table, axis int) {

@@ -85,6 +85,7 @@ func plan(p *experiment.Plan) error {
 	}
 
 	p.Echoes = []string{"eta", "noise", "runs"}
+	p.Counts = []string{"runs"}
 	p.Validate = func() error { return validate(cells) }
 	p.Jobs = func(units []int) (jobs []experiment.Job) {
 		for _, unit := range units {

@@ -70,6 +70,7 @@ func plan(p *experiment.Plan) error {
 	}
 
 	p.Echoes = []string{"dim", "steps", "runs"}
+	p.Counts = p.Echoes
 	p.Validate = func() error { return validate(cells) }
 	p.Jobs = func(units []int) []experiment.Job { return splitIntoJobs(cells, units) }
 	return nil
