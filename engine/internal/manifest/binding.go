@@ -98,7 +98,12 @@ func (b *binding) list(name string, n *tree.Node) (values []float64, allLiteral 
 		if entry.Varies("i") || entry.Varies("t") {
 			return nil, false, item.Pos.Errorf("item %d of %s must be a single number", k+1, name)
 		}
+
 		values[k] = entry.At(0)
+		if !entry.IsConstant() && math.IsNaN(values[k]) {
+			b.cell.Experiment.Manifest.Warnf(item.Pos, "item %d of %s has no value, since a list can hold "+
+				"no sum over i and no computed name; write that part in the formula that uses the list", k+1, name)
+		}
 		allLiteral = false
 	}
 	return values, allLiteral, nil
