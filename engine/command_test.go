@@ -1,6 +1,11 @@
 package engine_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+
+	"reprise/engine"
+)
 
 func TestACommandsColumnWithAnAxissNameIsKeptOnlyIfItDiffers(t *testing.T) {
 	s := newStudy(t, `
@@ -12,4 +17,17 @@ func TestACommandsColumnWithAnAxissNameIsKeptOnlyIfItDiffers(t *testing.T) {
 	r := s.build()
 	s.expectTable(r, "same", "k,run,x\n1,1,5\n")
 	s.expectTable(r, "other", "k,run,k_output,run_output,x\n1,1,7,8,5\n")
+}
+
+func TestACommandsColumnThatDiffersFromItsAxisInOnlySomeCellsIsAWarning(t *testing.T) {
+	for sweep, warns := range map[string]bool{"[5, 10]": true, "[10, 20]": false, "[5]": false} {
+		manifest := one("{kind: command, run: [sh, train.sh], sweep: {epochs: " + sweep + "}}")
+		path := project(t, manifest, "train.sh", `echo '{"epochs": 5, "loss": 1}'`)
+		r := must(try(t, path, engine.Options{AllowCommands: true}))
+
+		got := strings.Join(r.Warnings, "\n")
+		if strings.Contains(got, "coalesce(epochs_output, epochs)") != warns {
+			t.Errorf("with epochs %s, the warnings are %q", sweep, got)
+		}
+	}
 }

@@ -125,6 +125,10 @@ func (p *Plan) Assemble(outputs []Output) ([]*table.Table, error) {
 		}
 		tables = append(tables, t)
 	}
+
+	if p.Inspect != nil {
+		p.Inspect(tables[0])
+	}
 	return tables, nil
 }
 
