@@ -56,3 +56,27 @@ columns: {total: sum(b)}`)
 		}
 	}
 }
+
+func TestAnExperimentIsShownWholePastACommentInTheMargin(t *testing.T) {
+	r := compute(t, project(t, `version: 1
+experiments:
+  e:
+    kind: sql
+#   query: SELECT 1
+    query: SELECT 2
+
+  # This is about f.
+  f:
+    kind: sql
+    query: SELECT 3
+# The end.
+`))
+	for k, want := range []string{
+		"e:\n  kind: sql\n#   query: SELECT 1\n  query: SELECT 2",
+		"f:\n  kind: sql\n  query: SELECT 3",
+	} {
+		if got := r.Experiments[k].YAML; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

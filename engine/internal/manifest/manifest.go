@@ -244,15 +244,31 @@ func (m *Manifest) excerpt(key diag.Pos) string {
 		return ""
 	}
 	indent := func(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
-	lines := slices.Clone(m.lines[key.Line-1 : key.Line])
-	margin := indent(lines[0])
-	for _, line := range m.lines[key.Line:] {
-		if strings.TrimSpace(line) != "" && indent(line) <= margin {
+	rest := m.lines[key.Line-1:]
+	margin := indent(rest[0])
+
+	// A comment in the margin belongs to the block only if more than comments follows it there.
+	end := 1
+	afterMarginComment := false
+	for k := 1; k < len(rest); k++ {
+		text := strings.TrimSpace(rest[k])
+		isComment := strings.HasPrefix(text, "#")
+		isInside := indent(rest[k]) > margin
+		if text != "" && !isComment && !isInside {
 			break
 		}
-		lines = append(lines, line)
+
+		switch {
+		case text == "":
+		case isComment && (afterMarginComment || !isInside):
+			afterMarginComment = true
+		default:
+			end = k + 1
+			afterMarginComment = false
+		}
 	}
 
+	lines := slices.Clone(rest[:end])
 	for i, line := range lines {
 		lines[i] = line[min(margin, indent(line)):]
 	}
