@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -20,6 +21,10 @@ func TestACommandsColumnWithAnAxissNameIsKeptOnlyIfItDiffers(t *testing.T) {
 }
 
 func TestACommandsColumnThatDiffersFromItsAxisInOnlySomeCellsIsAWarning(t *testing.T) {
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip(err)
+	}
+
 	for sweep, warns := range map[string]bool{"[5, 10]": true, "[10, 20]": false, "[5]": false} {
 		manifest := one("{kind: command, run: [sh, train.sh], sweep: {epochs: " + sweep + "}}")
 		path := project(t, manifest, "train.sh", `echo '{"epochs": 5, "loss": 1}'`)
