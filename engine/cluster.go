@@ -32,17 +32,24 @@ func (p *Project) RunOnSlurm(ctx context.Context, settings Slurm) error {
 	if p.options.Cache == "" {
 		return diag.Errorf("--executor slurm collects its results in the cache; give it a shared folder with --cache")
 	}
+	if err := p.permit(); err != nil {
+		return err
+	}
+
 	program, err := os.Executable()
-	cache, pathErr := filepath.Abs(p.options.Cache)
-	if err := cmp.Or(p.permit(), err, pathErr); err != nil {
+	if err != nil {
+		return err
+	}
+	cache, err := filepath.Abs(p.options.Cache)
+	if err != nil {
 		return err
 	}
 
 	w := waves{
-		Project:  p,
-		settings: settings,
-		command:  p.taskCommand(program, cache),
-		givenUp:  map[store.Key]bool{},
+		Project:   p,
+		settings:  settings,
+		command:   p.taskCommand(program, cache),
+		submitted: map[store.Key]bool{},
 		cluster: &slurm.Cluster{
 			Dir:       filepath.Join(cache, "slurm"),
 			Tasks:     cmp.Or(max(settings.Tasks, 0), 100),
@@ -80,8 +87,8 @@ type waves struct {
 	command  []string
 	cluster  *slurm.Cluster
 
-	givenUp  map[store.Key]bool // the units that an earlier wave was to compute
-	progress graph.Progress
+	submitted map[store.Key]bool // the units that an earlier wave was to compute, and no later one tries again
+	progress  graph.Progress
 }
 
 func (w *waves) run(ctx context.Context) error {
@@ -123,25 +130,20 @@ func (w *waves) tell() {
 	w.report(w.progress)
 }
 
-// pending is a unit that a wave is to compute.
-type pending struct {
-	step *graph.Step
-	unit int
-}
-
 // arrays returns one for each step that has resources of its own, and one for all other steps.
 func (w *waves) arrays(walk *graph.Walk, steps []*graph.Step) []slurm.Array {
 	var arrays []slurm.Array
-	var others []pending
+	var others []place
 	for _, s := range steps {
-		var units []pending
+		var units []place
 		for _, unit := range walk.Of(s).Left {
-			if !w.givenUp[s.Plan.Units[unit].Key] {
-				units = append(units, pending{s, unit})
+			if !w.submitted[s.Plan.Units[unit].Key] {
+				units = append(units, place{s, unit})
 			}
 		}
+		// These are marked only now, since two units of a step may have one key.
 		for _, u := range units {
-			w.givenUp[s.Plan.Units[u.unit].Key] = true
+			w.submitted[s.Plan.Units[u.unit].Key] = true
 		}
 
 		if units != nil && s.Plan.Script != nil && s.Plan.Script.Resources != (experiment.Resources{}) {
@@ -157,18 +159,19 @@ func (w *waves) arrays(walk *graph.Walk, steps []*graph.Step) []slurm.Array {
 	return arrays
 }
 
-func (w *waves) array(units []pending, needs experiment.Resources) slurm.Array {
+// array returns the job array of some units, whose own resources override the settings.
+func (w *waves) array(units []place, own experiment.Resources) slurm.Array {
 	array := slurm.Array{
 		Command: slices.Clone(w.command),
 		Resources: slurm.Resources{
 			Partition: w.settings.Partition,
-			Time:      cmp.Or(needs.Time, w.settings.Time),
-			Memory:    cmp.Or(needs.Memory, w.settings.Memory),
-			CPUs:      cmp.Or(needs.CPUs, max(w.settings.CPUs, 1)),
-			GPUs:      needs.GPUs,
+			Time:      cmp.Or(own.Time, w.settings.Time),
+			Memory:    cmp.Or(own.Memory, w.settings.Memory),
+			CPUs:      cmp.Or(own.CPUs, max(w.settings.CPUs, 1)),
+			GPUs:      own.GPUs,
 		},
 		// Resources are those of one run, so a task must not hold two.
-		OneEach: needs != experiment.Resources{},
+		OneEach: own != experiment.Resources{},
 	}
 
 	for _, u := range units {
@@ -180,7 +183,9 @@ func (w *waves) array(units []pending, needs experiment.Resources) slurm.Array {
 	}
 
 	array.Missing = func(count int) []int {
-		units = slices.DeleteFunc(units, w.arrived)
+		before := len(units)
+		units = slices.DeleteFunc(units, w.isCached)
+		w.progress.Computed += before - len(units)
 		w.tell()
 
 		var shards []int
@@ -193,10 +198,7 @@ func (w *waves) array(units []pending, needs experiment.Resources) slurm.Array {
 	return array
 }
 
-func (w *waves) arrived(u pending) bool {
+func (w *waves) isCached(u place) bool {
 	_, found := u.step.Load(store.Store(w.options.Cache), u.unit)
-	if found {
-		w.progress.Computed++
-	}
 	return found
 }

@@ -17,7 +17,7 @@ func (p *Project) CopyOutputs(ctx context.Context, step, dir string) (copied, mi
 	if err != nil {
 		return 0, 0, err
 	}
-	if !s.Kind.Verbatim {
+	if !s.Kind.Verbatim { // which tells a script even while it has no plan
 		return 0, 0, diag.Errorf("%s is of kind %s, and only a script keeps files; `reprise query` prints its table",
 			s.Name, s.Kind.Name)
 	}

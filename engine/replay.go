@@ -27,6 +27,7 @@ func (p *Project) Replay(ctx context.Context, stored *result.Result) (*result.Re
 	r.Tables = nil
 	r.Outputs = stored.Outputs
 	r.Withheld = stored.Withheld
+
 	byName := map[string]*table.Table{}
 	for _, t := range stored.Tables {
 		byName[t.Name] = t

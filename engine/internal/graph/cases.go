@@ -50,6 +50,7 @@ func (g *Graph) expand(ctx context.Context, s *Step, run experiment.Query) error
 		return err
 	}
 	s.Plan.Queried = rows.Columns
+
 	if s.Plan.Validate == nil {
 		return nil
 	}

@@ -11,10 +11,10 @@ import (
 	"reprise/internal/base/diag"
 )
 
-// Failure is an error of one unit, or with a Unit of −1, of a whole step.
-type Failure struct {
-	Unit int
-	Err  error
+// failure is an error of one unit, or with a unit of −1, of a whole step.
+type failure struct {
+	unit int
+	err  error
 }
 
 // fail records an error, unless it is nil or only the echo of another.
@@ -24,7 +24,7 @@ func (w *Walk) fail(s *Step, unit int, err error) {
 	}
 
 	o := w.Of(s)
-	o.failures = append(o.failures, Failure{unit, err})
+	o.failures = append(o.failures, failure{unit, err})
 	if !w.options.KeepGoing {
 		w.stop()
 	}
@@ -38,9 +38,9 @@ func (w *Walk) err() error {
 	var errs []error
 	for _, s := range w.graph.Order {
 		failures := w.Of(s).failures
-		slices.SortFunc(failures, func(a, b Failure) int { return cmp.Compare(a.Unit, b.Unit) })
+		slices.SortFunc(failures, func(a, b failure) int { return cmp.Compare(a.unit, b.unit) })
 		for _, f := range failures {
-			errs = append(errs, f.Err)
+			errs = append(errs, f.err)
 		}
 	}
 	if len(errs) == 0 {

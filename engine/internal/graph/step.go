@@ -18,7 +18,7 @@ func (w *Walk) start(ctx context.Context, s *Step) error {
 		return err
 	}
 	if s.Plan.Make != nil {
-		return w.make(ctx, s)
+		return w.makeTable(ctx, s)
 	}
 
 	if script := s.Plan.Script; script != nil {
@@ -54,7 +54,8 @@ func (g *Graph) Prepare(ctx context.Context, s *Step, query experiment.Query) er
 	return s.link()
 }
 
-func (w *Walk) make(ctx context.Context, s *Step) error {
+// makeTable finishes a step that computes no cell.
+func (w *Walk) makeTable(ctx context.Context, s *Step) error {
 	t, err := s.Plan.Make(ctx, w.db.Query)
 	if err != nil {
 		return err
@@ -94,7 +95,7 @@ func (w *Walk) lookUp(s *Step) []int {
 	o.outputs = make([]experiment.Output, len(s.Plan.Units))
 
 	var wanted []int
-	cached := 0
+	cached := 0 // of the wanted units, which alone count towards progress
 	work := 0.0
 	for u, unit := range s.Plan.Units {
 		if s.Plan.Script != nil && !s.Plan.Script.Runs[u].Ready() {
@@ -144,10 +145,11 @@ func (w *Walk) submit(s *Step, job experiment.Job) {
 	o.jobs++
 	w.jobs++
 
-	work := 0.0
+	work := 0.0 // of each task
 	for _, u := range job.Units {
 		work += s.Plan.Units[u].Work / float64(job.Tasks)
 	}
+
 	w.pool.add(&ticket{
 		Job:    job,
 		ticked: func() { w.meter.advance(0, work) },

@@ -53,7 +53,7 @@ type Outcome struct {
 	started  bool
 	jobs     int // in the pool
 	waiting  int // steps above it that have not ended
-	failures []Failure
+	failures []failure
 }
 
 // Walk is one pass over a graph.

@@ -35,7 +35,8 @@ type Array struct {
 	// Command runs a shard when `--shard I/N` is added to it.
 	Command []string
 	Resources
-	// Units is the most shards that the work can be cut into. With OneEach it is, however many arrays that takes.
+	// Units is the most shards that the work can be cut into. With OneEach it is cut into so many,
+	// however many arrays that takes.
 	Units   int
 	OneEach bool
 	// Missing returns the shards, from 1 to count and in order, that the cache lacks.
@@ -111,7 +112,7 @@ func (w *wave) run(ctx context.Context) error {
 				continue
 			}
 
-			open, failure := w.sort(b)
+			open, failure := w.triage(b)
 			failures = errors.Join(failures, failure)
 			if failure != nil && !w.KeepGoing {
 				return failure
@@ -130,8 +131,8 @@ func (w *wave) run(ctx context.Context) error {
 	}
 }
 
-// sort returns the missing shards that have tries left, and an error for any that have none.
-func (w *wave) sort(b *batch) (open []int, failure error) {
+// triage returns the missing shards that have tries left, and an error for any that have none.
+func (w *wave) triage(b *batch) (open []int, failure error) {
 	var spent []int
 	for _, shard := range b.Missing(b.count) {
 		if b.tries[shard] < attempts {
@@ -204,7 +205,7 @@ func (w *wave) wait(ctx context.Context) error {
 				failures++
 			case isQueued:
 				failures = 0
-				b.Missing(b.count)
+				b.Missing(b.count) // only so that it reports progress
 			default:
 				b.job = nil
 				return nil
