@@ -3,6 +3,7 @@ package experiment
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"reprise/engine/table"
@@ -82,4 +83,12 @@ func RowKey(values []table.Value) string {
 		key.WriteString(ValueKey(v) + ",")
 	}
 	return key.String()
+}
+
+// ValueKey returns a text that only equal values share.
+func ValueKey(v table.Value) string {
+	if v.IsText() {
+		return strconv.Quote(v.String())
+	}
+	return v.String()
 }

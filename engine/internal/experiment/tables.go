@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"reprise/engine/table"
@@ -19,7 +18,7 @@ type layout struct {
 	rows    float64  // in all cells
 }
 
-// Expect declares that a cell will add rows to a table.
+// Expect declares that a cell will add rows to a table. The first call for a table gives its columns and keys.
 func (p *Plan) Expect(suffix string, columns []string, keys, rows int) {
 	i := slices.IndexFunc(p.layouts, func(l layout) bool { return l.suffix == suffix })
 	if i < 0 {
@@ -160,6 +159,7 @@ func (p *Plan) join(l layout, outputs []Output) (*table.Table, error) {
 	if err := p.CheckRows(t, rows); err != nil {
 		return nil, err
 	}
+
 	t.Rows = make([][]table.Value, 0, rows)
 	for unit, output := range outputs {
 		appendRows(t, p.axes[unit], output.part(l.suffix))
@@ -179,29 +179,22 @@ func (p *Plan) CheckRows(t *table.Table, rows int) error {
 	return p.Pos.Blame(p.Manifest.CountValues(t.Name, float64(rows)*float64(len(t.Columns))))
 }
 
-// ValueKey returns a text that only equal values share.
-func ValueKey(v table.Value) string {
-	if v.IsText() {
-		return strconv.Quote(v.String())
-	}
-	return v.String()
-}
-
 func appendRows(t *table.Table, axes []table.Value, part *table.Table) {
 	places := make([]int, len(part.Columns))
 	for i, c := range part.Columns {
 		places[i] = t.Index(c)
 	}
 
-	block := make([]table.Value, len(part.Rows)*len(t.Columns))
+	// The rows are cut from one allocation.
+	room := make([]table.Value, len(part.Rows)*len(t.Columns))
 	for _, values := range part.Rows {
-		row := block[:len(t.Columns):len(t.Columns)]
+		row := room[:len(t.Columns):len(t.Columns)]
 		copy(row, axes)
 		for i, v := range values {
 			row[places[i]] = v
 		}
 		t.Rows = append(t.Rows, row)
-		block = block[len(row):]
+		room = room[len(row):]
 	}
 }
 

@@ -98,9 +98,17 @@ func (e *Expr) rebuild(change func(*Expr) (*Expr, error)) (*Expr, error) {
 	case known:
 		return Constant(out.At(0)), nil
 	case e.form == conditional && first.form == constant && !math.IsNaN(first.value):
-		return out.args[2-int(truth(first.value != 0))], nil
+		return out.branch(first.value), nil
 	}
 	return &out, nil
+}
+
+// branch returns the argument that a conditional takes for a value of its test.
+func (e *Expr) branch(test float64) *Expr {
+	if test != 0 {
+		return e.args[1]
+	}
+	return e.args[2]
 }
 
 // Close returns e, which has no open name, with its sums, minima and maxima taken
@@ -157,7 +165,7 @@ func (e *Expr) At(k int) float64 {
 		return e.binary(e.args[0].At(k), e.args[1].At(k))
 	case conditional:
 		if test := e.args[0].At(k); !math.IsNaN(test) {
-			return e.args[2-int(truth(test != 0))].At(k)
+			return e.branch(test).At(k)
 		}
 	default:
 	}

@@ -136,8 +136,9 @@ func call(name string, nodes ...ast.Node) (*Expr, error) {
 	case len(args) > 2 && (name == "min" || name == "max"):
 		e.form = binary
 		e.binary = binaries[name]
-		for len(e.args) > 2 {
-			e.args = append([]*Expr{{form: binary, name: name, binary: e.binary, args: e.args[:2]}}, e.args[2:]...)
+		for len(e.args) > 2 { // min(a, b, c) is min(min(a, b), c)
+			firstTwo := &Expr{form: binary, name: name, binary: e.binary, args: e.args[:2]}
+			e.args = append([]*Expr{firstTwo}, e.args[2:]...)
 		}
 	case name == "?":
 		e.form = conditional

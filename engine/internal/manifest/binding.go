@@ -49,12 +49,12 @@ func (b *binding) blame(name string, n *tree.Node, err error) error {
 
 // parse reads a formula, a list or a file. What no cell can change is kept for all.
 func (b *binding) parse(name string, n *tree.Node) (e *formula.Expr, err error) {
-	m := b.cell.Experiment.Manifest
-	shared := true
 	if n.Null {
 		return nil, errors.New("it is null, where a number is needed")
 	}
 
+	m := b.cell.Experiment.Manifest
+	shared := true
 	switch n.Kind {
 	case tree.Scalar:
 		e, err = formula.Parse(n.Text, m.Limits)

@@ -67,6 +67,9 @@ func (c *Cell) Names() []string {
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return c.lookup(name) == nil })
 }
 
+// Whole returns the experiment's own map.
+func (c *Cell) Whole() Value { return c.value(c.Experiment.Name, c.Experiment.Node) }
+
 // Named returns an axis or a param.
 func (c *Cell) Named(name string) Value { return c.value(name, c.lookup(name)) }
 

@@ -32,17 +32,19 @@ type Manifest struct {
 	// Warnings are about what is allowed but probably not meant.
 	Warnings []string
 
-	shape         *tree.Shape
-	lines         []string
-	cells, summed float64            // towards the limits on cells and work
-	expanded      map[string]float64 // the cells of each experiment
-	used          map[string]bool    // the top-level params that some field has read
-	formulas      map[*tree.Node]*formula.Expr
-	matrices      map[*tree.Node]Matrix
+	shape        *tree.Shape
+	lines        []string
+	cells        float64            // towards the limit on cells
+	planningWork float64            // of the formulas that are worked out while planning, towards the limit on work
+	expanded     map[string]float64 // the cells of each experiment
+	used         map[string]bool    // the top-level params that some field has read
+	formulas     map[*tree.Node]*formula.Expr
+	matrices     map[*tree.Node]Matrix
 
 	tableValues map[string]float64 // by table
 	allValues   float64
-	warning     sync.Mutex
+
+	warningsMu sync.Mutex
 }
 
 // Shape returns the shape of a manifest whose experiments are of the given kinds.
@@ -99,15 +101,18 @@ func Load(files *source.Root, name string, overrides []string, shape *tree.Shape
 		used:     map[string]bool{},
 		formulas: map[*tree.Node]*formula.Expr{},
 		matrices: map[*tree.Node]Matrix{},
+
+		tableValues: map[string]float64{},
 	}
 
 	if m.Node, err = tree.Parse(text, origin, limits); err != nil {
 		return nil, err
 	}
-	m.Warnings = m.Node.Warnings()
 	if m.Node == nil {
 		return nil, origin.Errorf("the manifest is empty; `reprise init DIR` writes one to start from")
 	}
+	m.Warnings = m.Node.Warnings()
+
 	// A newer manifest has unknown fields, which would hide the real cause.
 	if v := m.Get("version"); v != nil && v.Text != strconv.Itoa(program.Format) && v.Text != "1.0" {
 		return nil, v.Pos.Errorf("this reprise reads version %d, not %s; write version: 1, or get a newer reprise",
@@ -204,8 +209,8 @@ func (m *Manifest) Warnf(at diag.Pos, format string, args ...any) {
 
 // Warn adds a warning, unless it is there already. Workers may call it at the same time.
 func (m *Manifest) Warn(message string) {
-	m.warning.Lock()
-	defer m.warning.Unlock()
+	m.warningsMu.Lock()
+	defer m.warningsMu.Unlock()
 
 	const most = 100
 	if len(m.Warnings) < most && !slices.Contains(m.Warnings, message) {
@@ -236,41 +241,4 @@ func (m *Manifest) Settings() []result.Setting {
 		walk(key, m.Get(key))
 	}
 	return settings
-}
-
-// excerpt returns the lines of a block as written, without their indentation.
-func (m *Manifest) excerpt(key diag.Pos) string {
-	if key.File != m.Pos.File || key.Line < 1 || key.Line > len(m.lines) {
-		return ""
-	}
-	indent := func(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
-	rest := m.lines[key.Line-1:]
-	margin := indent(rest[0])
-
-	// A comment in the margin belongs to the block only if more than comments follows it there.
-	end := 1
-	afterMarginComment := false
-	for k := 1; k < len(rest); k++ {
-		text := strings.TrimSpace(rest[k])
-		isComment := strings.HasPrefix(text, "#")
-		isInside := indent(rest[k]) > margin
-		if text != "" && !isComment && !isInside {
-			break
-		}
-
-		switch {
-		case text == "":
-		case isComment && (afterMarginComment || !isInside):
-			afterMarginComment = true
-		default:
-			end = k + 1
-			afterMarginComment = false
-		}
-	}
-
-	lines := slices.Clone(rest[:end])
-	for i, line := range lines {
-		lines[i] = line[min(margin, indent(line)):]
-	}
-	return strings.TrimSpace(strings.Join(lines, "\n"))
 }

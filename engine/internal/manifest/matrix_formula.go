@@ -66,8 +66,8 @@ func (v Value) formulaMatrix() Matrix {
 	m.Hash = m.entry.String()
 
 	manifest := v.cell.Experiment.Manifest
-	manifest.summed += entryWork * float64(m.Rows) * float64(m.Columns) * float64(m.entry.Size())
-	entry.Within(limit.Work, manifest.summed)
+	manifest.planningWork += entryWork * float64(m.Rows) * float64(m.Columns) * float64(m.entry.Size())
+	entry.Within(limit.Work, manifest.planningWork)
 	return m
 }
 

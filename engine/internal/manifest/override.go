@@ -16,10 +16,10 @@ func (m *Manifest) override(setting string) error {
 	if err != nil {
 		return err
 	}
-
 	for _, warning := range value.Warnings() {
 		m.Warn(warning)
 	}
+
 	value = value.WithNulls()
 	if strings.TrimSpace(text) == "null" {
 		value = &tree.Node{Pos: at, Text: "null", Null: true}

@@ -44,14 +44,6 @@ func casesShape() *tree.Shape {
 	}
 }
 
-// YAML returns an experiment as written, or on one line if an override made it.
-func (m *Manifest) YAML(entry tree.Pair) string {
-	if text := m.excerpt(entry.Pos); text != "" {
-		return text
-	}
-	return entry.Key + ": " + entry.Value.String()
-}
-
 // factor is a set of axes that vary together, with their values at each of its points.
 type factor [][]*tree.Node
 
@@ -167,7 +159,7 @@ func (e *Experiment) addAxis(p tree.Pair, values []*tree.Node) error {
 
 func (e *Experiment) sweep(n *tree.Node) ([]factor, error) {
 	var factors []factor
-	outside := &Cell{Experiment: e}
+	outside := &Cell{Experiment: e} // a range is read before there are cells, so it sees params but no axis
 	count := 1.0
 	for _, p := range n.Pairs {
 		values := outside.value(p.Key, p.Value).Sequence()

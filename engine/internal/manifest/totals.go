@@ -8,9 +8,6 @@ import (
 // CountValues notes how many values a table has or will have, in place of
 // an earlier count of it, and refuses it if all the tables together pass the limit.
 func (m *Manifest) CountValues(table string, values float64) error {
-	if m.tableValues == nil {
-		m.tableValues = map[string]float64{}
-	}
 	m.allValues += values - m.tableValues[table]
 	m.tableValues[table] = values
 

@@ -137,11 +137,12 @@ func (v Value) Number(fallback float64) float64 {
 		dim = int(d.At(0))
 	}
 
-	if m := v.cell.Experiment.Manifest; e.Size() > 1 {
+	if e.Size() > 1 {
 		// A sum in a number is worked out while planning, where an operation
 		// counts ten thousand times, to keep that quick.
-		m.summed += 1e4 * float64(dim) * float64(e.Size())
-		v.Within(limit.Work, m.summed)
+		m := v.cell.Experiment.Manifest
+		m.planningWork += 1e4 * float64(dim) * float64(e.Size())
+		v.Within(limit.Work, m.planningWork)
 		if v.cell.err != nil {
 			return fallback
 		}

@@ -1,0 +1,55 @@
+package manifest
+
+import (
+	"slices"
+	"strings"
+
+	"reprise/internal/base/diag"
+	"reprise/internal/base/tree"
+)
+
+// YAML returns an experiment as written, or on one line if an override made it.
+func (m *Manifest) YAML(entry tree.Pair) string {
+	if text := m.excerpt(entry.Pos); text != "" {
+		return text
+	}
+	return entry.Key + ": " + entry.Value.String()
+}
+
+// excerpt returns the lines of a key and its value as written, without their indentation.
+func (m *Manifest) excerpt(key diag.Pos) string {
+	if key.File != m.Pos.File || key.Line < 1 || key.Line > len(m.lines) {
+		return ""
+	}
+
+	indent := func(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
+	rest := m.lines[key.Line-1:]
+	margin := indent(rest[0])
+
+	// A comment in the margin belongs to the value only if the value goes on after it.
+	end := 1
+	afterMarginComment := false
+	for k := 1; k < len(rest); k++ {
+		text := strings.TrimSpace(rest[k])
+		isComment := strings.HasPrefix(text, "#")
+		isInside := indent(rest[k]) > margin
+		if text != "" && !isComment && !isInside {
+			break
+		}
+
+		switch {
+		case text == "":
+		case isComment && (afterMarginComment || !isInside):
+			afterMarginComment = true
+		default:
+			end = k + 1
+			afterMarginComment = false
+		}
+	}
+
+	lines := slices.Clone(rest[:end])
+	for i, line := range lines {
+		lines[i] = line[min(margin, indent(line)):]
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
+}
