@@ -61,7 +61,6 @@ func plan(p *experiment.Plan) error {
 	if err != nil {
 		return err
 	}
-
 	arguments, err := argumentInputs(p.Experiment)
 	if err != nil {
 		return err
@@ -81,22 +80,9 @@ func plan(p *experiment.Plan) error {
 	cells := make([]*commandCell, len(p.Cells))
 	params := &paramWriter{known: map[*tree.Node]input{}}
 	for k, cell := range p.Cells {
-		c := &commandCell{
-			Args:    p.Get("run").Texts(),
-			Folder:  folder,
-			Params:  params.members(cell),
-			Seed:    p.Manifest.Seed,
-			cell:    cell,
-			Axes:    p.Axes,
-			axes:    cell.Columns(),
-			Runs:    cell.Field("runs").CountWithin(limit.Runs, 1, 1),
-			timeout: time.Duration(min(cell.Field("timeout").NonNegative(600), 1e9) * 1e9),
-		}
-
+		c := readCell(cell, params)
+		c.Folder = folder
 		c.Inputs = slices.Concat(declared, arguments, params.files)
-		if len(c.Args) == 0 {
-			cell.Field("run").Failf("is empty; write it as [python3, script.py]")
-		}
 		if err := cell.Err(); err != nil {
 			return err
 		}
@@ -126,6 +112,28 @@ func plan(p *experiment.Plan) error {
 	return nil
 }
 
+// readCell reads all of a cell's settings but Inputs and Folder. It leaves the files that its params name in params.
+func readCell(cell *manifest.Cell, params *paramWriter) *commandCell {
+	e := cell.Experiment
+	c := &commandCell{
+		Args: e.Get("run").Texts(),
+		Axes: e.Axes,
+		Seed: e.Manifest.Seed,
+		cell: cell,
+	}
+
+	c.Params = params.members(cell)
+	c.axes = cell.Columns()
+	c.Runs = cell.Field("runs").CountWithin(limit.Runs, 1, 1)
+	seconds := min(cell.Field("timeout").NonNegative(600), 1e9) // so that its nanoseconds do not overflow
+	c.timeout = time.Duration(seconds * 1e9)
+
+	if len(c.Args) == 0 {
+		cell.Field("run").Failf("is empty; write it as [python3, script.py]")
+	}
+	return c
+}
+
 func (c *commandCell) job(unit int) experiment.Job {
 	parts := make([]*dataset.Data, c.Runs)
 	return experiment.Job{
@@ -152,12 +160,12 @@ func (c *commandCell) run(ctx context.Context, run int) (*dataset.Data, error) {
 	m := c.cell.Experiment.Manifest
 	stdin := fmt.Sprintf(`{%s"run": %d, "seed": %d, "base_seed": %d}`+"\n",
 		c.Params, run, experiment.ProgramSeed(c.Seed, run), c.Seed)
+
 	var (
 		stdout []byte
 		stderr process.Tail
 		data   *dataset.Data
 	)
-
 	err := c.unchanged()
 	if err == nil {
 		stdout, err = process.Command{

@@ -62,11 +62,11 @@ func argumentInputs(e *manifest.Experiment) (inputs []input, err error) {
 		}
 
 		in, err := readInput(e.Manifest, written)
-		info, missing := os.Stat(filepath.Join(workingDir(e.Manifest), written))
+		info, statErr := os.Stat(filepath.Join(workingDir(e.Manifest), written))
 		switch {
 		case err == nil:
 			inputs = append(inputs, in)
-		case missing != nil || info.IsDir(): // most arguments are not files
+		case statErr != nil || info.IsDir(): // most arguments are not files
 		case k == 0:
 			e.Manifest.Warnf(n.Pos,
 				"the program %s is not a file inside the root, so the bundle will lack it and cannot be verified; "+

@@ -24,9 +24,9 @@ type point struct {
 	gd, ridge, lasso estimate
 	mean             []float64 // E W_t
 
-	err, concentration, toMinNorm, toLimit, training columns.Sample
-	bound, rate, rateAsPrinted                       columns.Sample
-	objective, gap, nonzero, lassoSteps              columns.Sample
+	toOptimum, concentration, toMinNorm, toLimit, training columns.Sample
+	bound, rate, rateAsPrinted                             columns.Sample
+	objective, gap, nonzero, lassoSteps                    columns.Sample
 }
 
 // stop is a stopping time of Theorem 14.5, with the share of runs that are within its radius by then.
@@ -168,7 +168,7 @@ func (r *result) addIterate(u *run, k int, w []float64) {
 	}
 
 	t := r.cell.steps()[k]
-	p.err.Add(lsq.Distance(w, r.Optimum))
+	p.toOptimum.Add(lsq.Distance(w, r.Optimum))
 	p.concentration.Add(lsq.Distance(w, p.mean))
 	p.bound.Add(r.ErrorBound(t, u.noiseSize) + r.approximation)
 	p.rate.Add(r.RateBound(t, u.noiseSize, r.MuR()))

@@ -45,6 +45,7 @@ func (r *result) pathTable(ctx context.Context) (*table.Table, error) {
 		if k == 0 || at(r.ridge, k) != at(r.ridge, k-1) {
 			penalties++
 		}
+
 		values := slices.Concat(r.descentValues(k, projected), r.ridgeValues(k, penalties), r.lassoValues(k))
 		if r.predictor != nil {
 			point := &r.points[k]
@@ -69,7 +70,7 @@ func (r *result) descentValues(k int, projected []float64) []float64 {
 
 	return []float64{
 		float64(t),
-		p.err.Mean(),
+		p.toOptimum.Mean(),
 		bias,
 		p.concentration.Mean(),
 		variance,

@@ -36,7 +36,6 @@ func (s *settings) problem(ctx context.Context) (*problem, error) {
 	if err != nil {
 		return nil, err
 	}
-
 	m, err := s.matrices()
 	if err != nil {
 		return nil, err
@@ -50,6 +49,7 @@ func (s *settings) problem(ctx context.Context) (*problem, error) {
 	p := &problem{cell: s, vectors: v, root: m.root, signal: v.signal}
 	p.trainRows = order[:s.N-s.Held]
 	p.heldRows = order[s.N-s.Held:]
+
 	train := x
 	if s.Held > 0 {
 		train = takeRows(x, p.trainRows)

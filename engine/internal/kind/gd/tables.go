@@ -30,7 +30,8 @@ func (s *settings) expectTables(p *experiment.Plan) {
 		p.Expect("_spectrum", strings.Fields(spectrumColumns), 1, s.Spectra)
 	}
 	if s.Identities {
-		p.Expect("_identities", strings.Fields(identitiesColumns), 2, 3+7*len(s.Times))
+		const timeless, atEachTime = 3, 7 // the rows of lsq.Theory.Identities
+		p.Expect("_identities", strings.Fields(identitiesColumns), 2, timeless+atEachTime*len(s.Times))
 	}
 }
 

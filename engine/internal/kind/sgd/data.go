@@ -95,7 +95,7 @@ func (m *mixture) readDataShares(shares manifest.Value) {
 }
 
 func loadData(field manifest.Value) (*dataSet, error) {
-	// The numeric columns are the features and then the response.
+	// The features and then the response are numeric. The group comes last.
 	named := slices.Clone(field.Node.Get("features").Each())
 	named = append(named, field.Node.Get("response"), field.Node.Get("group"))
 	list := tree.Node{Kind: tree.List, Items: named}
@@ -111,8 +111,12 @@ func loadData(field manifest.Value) (*dataSet, error) {
 		}
 	}
 
-	set := &dataSet{field: field, dim: len(named) - 2 + int(columns.Truth(field.Get("intercept").Bool(false)))}
-	columns, members, err := set.collect(data, places)
+	set := &dataSet{field: field, dim: len(named) - 2}
+	if field.Get("intercept").Bool(false) {
+		set.dim++
+	}
+
+	numbers, members, err := set.collect(data, places)
 	switch {
 	case err != nil:
 		return nil, err
@@ -124,23 +128,11 @@ func loadData(field manifest.Value) (*dataSet, error) {
 		return nil, field.Errorf("has too many features: %v", err)
 	}
 
-	for k, column := range columns {
-		option := "standardize"
-		if k == len(columns)-1 {
-			option = "standardize_response"
-		}
-		if !field.Get(option).Bool(false) {
-			continue
-		}
-		if varies := standardize(column); !varies {
-			return nil, field.Item(named[k]).Errorf(
-				"cannot standardize %s, which is constant; remove it, and set intercept: true for a constant term",
-				named[k].Text)
-		}
+	if err := standardizeAsAsked(field, named, numbers); err != nil {
+		return nil, err
 	}
-
 	for g, rows := range members {
-		if err := set.addGroup(columns, rows); err != nil {
+		if err := set.addGroup(numbers, rows); err != nil {
 			return nil, field.Errorf("cannot be used for the group %s: %v", diag.Clip(set.names[g]), err)
 		}
 	}
@@ -154,11 +146,11 @@ func loadData(field manifest.Value) (*dataSet, error) {
 
 // collect returns the numeric columns of the complete rows, and each group's rows
 // among them. The last of places is the group's column.
-func (s *dataSet) collect(data *dataset.Data, places []int) (columns [][]float64, members [][]int, err error) {
+func (s *dataSet) collect(data *dataset.Data, places []int) (numbers [][]float64, members [][]int, err error) {
 	numeric := places[:len(places)-1]
 	groupPlace := places[len(numeric)]
 	index := map[string]int{}
-	columns = make([][]float64, len(numeric))
+	numbers = make([][]float64, len(numeric))
 
 	// Group names are always read as text. Only if the user asks for that too is NA a name.
 	literal := (&table.Table{Columns: s.field.Node.Get("text").Texts()}).Index(data.Columns[groupPlace]) >= 0
@@ -182,7 +174,7 @@ func (s *dataSet) collect(data *dataset.Data, places []int) (columns [][]float64
 			if err != nil {
 				return nil, nil, err
 			}
-			columns[k] = append(columns[k], x)
+			numbers[k] = append(numbers[k], x)
 		}
 
 		g, known := index[group.String()]
@@ -198,7 +190,28 @@ func (s *dataSet) collect(data *dataset.Data, places []int) (columns [][]float64
 		members[g] = append(members[g], s.rows)
 		s.rows++
 	}
-	return columns, members, nil
+	return numbers, members, nil
+}
+
+// standardizeAsAsked standardizes the features, the response or both, in place. named has the name of each column.
+func standardizeAsAsked(field manifest.Value, named []*tree.Node, numbers [][]float64) error {
+	for k, column := range numbers {
+		option := "standardize"
+		if k == len(numbers)-1 {
+			option = "standardize_response"
+		}
+		if !field.Get(option).Bool(false) {
+			continue
+		}
+
+		varies := standardize(column)
+		if !varies {
+			return field.Item(named[k]).Errorf(
+				"cannot standardize %s, which is constant; remove it, and set intercept: true for a constant term",
+				named[k].Text)
+		}
+	}
+	return nil
 }
 
 // standardize gives x mean 0 and mean square 1, and reports whether that can be done.
@@ -211,9 +224,9 @@ func standardize(x []float64) bool {
 	return sd > 0
 }
 
-func (s *dataSet) addGroup(columns [][]float64, rows []int) error {
-	features := columns[:len(columns)-1]
-	response := columns[len(columns)-1]
+func (s *dataSet) addGroup(numbers [][]float64, rows []int) error {
+	features := numbers[:len(numbers)-1]
+	response := numbers[len(numbers)-1]
 
 	x := mat.NewDense(len(rows), s.dim, nil)
 	y := make([]float64, len(rows))

@@ -105,7 +105,7 @@ func newJob(cells []*settings, walks [][]int) experiment.Job {
 	}
 
 	units := slices.Concat(walks...)
-	runWork := 0.0
+	runWork := 0.0 // of one run of every cell
 	for _, u := range units {
 		j.results = append(j.results, result{cell: cells[u]})
 		runWork += cells[u].simulationWork()

@@ -22,7 +22,7 @@ const (
 
 func (c *settings) expectTables(p *experiment.Plan) {
 	var main []string
-	if len(p.Units) == 1 {
+	if len(p.Units) == 1 { // Expect keeps only the first cell's columns
 		main = result{cell: c}.record().Names
 		for _, column := range c.Columns {
 			main = append(main, column.Name)
