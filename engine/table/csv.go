@@ -28,9 +28,13 @@ func (t *Table) CSV() []byte {
 	if len(t.Rows) < longTable {
 		return appendRows(head, t.Rows)
 	}
+	return appendRowsInParallel(head, t.Rows)
+}
 
-	// Each core writes its rows in its own stretch of one buffer, since a copy would double the memory.
-	parts := slices.Collect(slices.Chunk(t.Rows, len(t.Rows)/runtime.GOMAXPROCS(0)+1))
+// appendRowsInParallel has each core write its rows in its own stretch of one buffer,
+// since a copy would double the memory.
+func appendRowsInParallel(head []byte, all [][]Value) []byte {
+	parts := slices.Collect(slices.Chunk(all, len(all)/runtime.GOMAXPROCS(0)+1))
 	starts := []int{len(head)}
 	for k, rows := range parts {
 		starts = append(starts, starts[k]+estimateSize(rows))
@@ -165,7 +169,8 @@ func ReadCSV(name string, data []byte) (*Table, error) {
 		record, err := r.Read()
 		if errors.Is(err, io.EOF) {
 			return t, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, fmt.Errorf("table %s: %w", name, err)
 		}
 

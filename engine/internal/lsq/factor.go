@@ -51,13 +51,17 @@ func factorSlowly(x *mat.Dense) (svd.Factors, error) {
 
 	wanted := []float64{0}
 	call(wanted, -1) // only asks for the size of the workspace
-	if size := int(wanted[0]); !call(make([]float64, size), size) {
+	size := int(wanted[0])
+	converged := call(make([]float64, size), size)
+	if !converged {
 		return svd.Factors{}, errScale
 	}
+
 	f.Left = mat.DenseCopyOf(left.T())
 	return significant(f), nil
 }
 
+// significant drops the terms that rounding alone could have made.
 func significant(f svd.Factors) svd.Factors {
 	_, n := f.Left.Dims()
 	_, d := f.Right.Dims()

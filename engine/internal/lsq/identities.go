@@ -40,7 +40,6 @@ func (th Theory) Identities(ctx context.Context, xi []float64, at []int) ([]Iden
 	if err != nil {
 		return nil, err
 	}
-
 	kernelForm, err := g.Path(ctx, Kernel, fit, at)
 	if err != nil {
 		return nil, err

@@ -80,7 +80,7 @@ func (g *Gaussian) Moment() *mat.SymDense { return g.moment }
 // SquaredGradient implements Dense. With B = E (w − w_g)(w − w_g)ᵀ, Isserlis'
 // theorem gives E[xxᵀBxxᵀ] = 2 HBH + tr(HB) H − 2 (aᵀBa) aaᵀ.
 func (g *Gaussian) SquaredGradient(centre []float64, mean *mat.VecDense, square *mat.Dense) *mat.Dense {
-	b := Shifted(mean, square, difference(centre, g.Optimum))
+	b := shifted(mean, square, difference(centre, g.Optimum))
 	a := vector(g.mean)
 	var hb, out, scaled mat.Dense
 	hb.Mul(g.moment, b)

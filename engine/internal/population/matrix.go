@@ -75,8 +75,8 @@ func whitenedNorm(whiten *mat.Dense, m mat.Matrix) float64 {
 	return slices.Max(values)
 }
 
-// Shifted returns E (u + shift)(u + shift)ᵀ from E u and E uuᵀ.
-func Shifted(mean *mat.VecDense, square *mat.Dense, shift []float64) *mat.Dense {
+// shifted returns E (u + shift)(u + shift)ᵀ from E u and E uuᵀ.
+func shifted(mean *mat.VecDense, square *mat.Dense, shift []float64) *mat.Dense {
 	s := vector(shift)
 	var b mat.Dense
 	b.RankOne(square, 1, s, mean)

@@ -25,11 +25,11 @@ func NewRows(x *mat.Dense, y []float64) (*Rows, error) {
 	n, dim := x.Dims()
 	g := &Rows{Facts: Facts{Optimum: make([]float64, dim)}, x: x, y: y, moment: mat.NewSymDense(dim, nil)}
 	g.moment.SymOuterK(1/float64(n), x.T())
+
 	var err error
 	if g.Eigenvalues, _, err = eigen(g.moment); err != nil {
 		return nil, err
 	}
-
 	for _, v := range g.Eigenvalues {
 		if v > 0 {
 			g.Rank++

@@ -71,9 +71,12 @@ func (t *team) disband() {
 }
 
 func (b *blocked) add(w *walker) {
-	for j := 0; b.walkers == nil && j < block; j++ {
-		b.draws[j].Normals = b.memory.Vector(len(w.w))
+	if b.walkers == nil {
+		for j := range block {
+			b.draws[j].Normals = b.memory.Vector(len(w.w))
+		}
 	}
+
 	bw := &blockWalker{walker: w, end: w.Stops[len(w.Stops)-1].Steps}
 	for _, group := range w.Population.Groups {
 		bw.groups = append(bw.groups, b.shapes.scale(group.About()))
@@ -88,6 +91,7 @@ func (b *blocked) run(ctx context.Context, d *draws) {
 		if len(b.planned)+len(b.solved) == 0 {
 			return
 		}
+
 		b.pass()
 		for _, w := range b.walkers {
 			if !w.done() {
@@ -106,15 +110,17 @@ func (b *blocked) plan(d *draws, t int) {
 	for _, r := range b.used {
 		r.forget()
 	}
-
 	b.used = b.used[:0]
 	b.planned = b.planned[:0]
+
 	for _, w := range b.walkers {
 		if t >= w.end {
 			continue
 		}
-		for j := 0; len(b.planned) == 0 && j < block; j++ {
-			d.fill(t+j, &b.draws[j])
+		if len(b.planned) == 0 { // the first walker that needs the block draws it for all
+			for j := range block {
+				d.fill(t+j, &b.draws[j])
+			}
 		}
 
 		var rows [block]*row
@@ -140,6 +146,7 @@ func (b *blocked) teamOf(rows *[block]*row) *team {
 		}
 	}
 
+	// A team of an earlier block may lie past the end, and its memory is used again.
 	b.planned = slices.Grow(b.planned, 1)[:len(b.planned)+1]
 	t := &b.planned[len(b.planned)-1]
 	t.disband()
@@ -185,6 +192,7 @@ func (b *blocked) solve(t *team) {
 		}
 	}
 
+	// Those that stay join again in the same array, never ahead of the one being read.
 	walkers := t.walkers
 	t.disband()
 	for _, w := range walkers {

@@ -139,6 +139,7 @@ func (p *plain) run(ctx context.Context, d *draws) {
 			if w.done() {
 				continue
 			}
+
 			y := w.Population.Groups[w.Population.Pick(p.draw.Group)].Sample(p.x, &p.draw)
 			residual := kernel.Dot(w.w, p.x) - y
 			if w.Batch == 1 {
