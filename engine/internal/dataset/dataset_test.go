@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/parquet-go/parquet-go"
+
 	"reprise/internal/base/diag"
 	"reprise/internal/base/limit"
 	"reprise/internal/base/tree"
@@ -109,6 +111,15 @@ func TestParquetTypes(t *testing.T) {
 
 	const moments = "moment\n1969-12-31 23:59:58.25\n\"\"\n\"\"\n"
 	parse("t.parquet", fixture("spark.parquet"), "").check(t, "spark", moments, "")
+}
+
+func TestInfinitiesOfAFloat32AreNumbersEvenIfTheyAreMostOfAColumn(t *testing.T) {
+	type run struct{ Loss float32 }
+	diverged := run{float32(math.Inf(1))}
+	var file bytes.Buffer
+	must(0, parquet.Write(&file, []run{{2}, diverged, diverged}))
+
+	parse("t.parquet", file.String(), "").check(t, "float32", "Loss\n2\n+Infinity\n+Infinity\n", "")
 }
 
 func TestTables(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"math/big"
 	"strconv"
 	"strings"
@@ -164,6 +165,8 @@ func (c parquetColumn) value(v parquet.Value) table.Value {
 		return table.Value{}
 	case v.Kind() == parquet.Double && !c.asText:
 		return c.number(v.Double())
+	case v.Kind() == parquet.Float && !c.asText && math.IsInf(float64(v.Float()), 0):
+		return c.number(float64(v.Float())) // as the field +Inf, it could pass for a word
 	}
 	return c.read(c.spell(v))
 }
