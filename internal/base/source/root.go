@@ -213,10 +213,15 @@ func (r *Root) read(name string) (result.File, error) {
 }
 
 // IsExecutable reports whether a file, which starts with the given bytes, may be run. Some file systems mark
-// every file executable, so it must also be a script, or a program for Linux or macOS.
+// every file executable, so it must also be a program.
 func IsExecutable(info fs.FileInfo, start []byte) bool {
+	return info.Mode()&0o100 != 0 && IsProgram(start)
+}
+
+// IsProgram reports whether a file that starts with the given bytes is a script, or a program for Linux or macOS.
+func IsProgram(start []byte) bool {
 	startsWith := func(mark string) bool { return bytes.HasPrefix(start, []byte(mark)) }
-	return info.Mode()&0o100 != 0 && slices.ContainsFunc([]string{"#!", "\x7fELF", "\xcf\xfa\xed\xfe"}, startsWith)
+	return slices.ContainsFunc([]string{"#!", "\x7fELF", "\xcf\xfa\xed\xfe"}, startsWith)
 }
 
 // Text implements result.Files. Used then holds the file in the same clean form, unless Bytes wants it too.

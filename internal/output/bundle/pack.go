@@ -10,6 +10,7 @@ import (
 
 	"reprise/engine/result"
 	"reprise/internal/base/diag"
+	"reprise/internal/base/source"
 )
 
 // The files that an archive adds to a bundle.
@@ -59,7 +60,7 @@ func zipped(files []result.File) ([]byte, error) {
 		}
 
 		mode := fs.FileMode(0o644)
-		if f.Executable && bytes.HasPrefix(f.Data, []byte("#!")) {
+		if f.Executable && source.IsProgram(f.Data) {
 			mode = 0o755
 		}
 		header.SetMode(mode)
