@@ -14,8 +14,8 @@ type blank struct {
 }
 
 func addBlank(blanks []blank, line int, fields []string) []blank {
-	if n := len(blanks) - 1; n >= 0 && blanks[n].line+blanks[n].count == line {
-		blanks[n].count++
+	if last := len(blanks) - 1; last >= 0 && blanks[last].line+blanks[last].count == line {
+		blanks[last].count++
 		return blanks
 	}
 	return append(blanks, blank{line: line, count: 1, lone: len(fields) == 1})

@@ -33,10 +33,7 @@ func (d *Data) settle(o *Options) error {
 			continue
 		}
 
-		other := d.firstText(i, func(text string) bool {
-			_, infinite := infinity(text)
-			return !infinite
-		})
+		other := d.firstText(i, isNoInfinity)
 		meantAsNumbers := count.numbers >= count.texts || d.firstText(i, isWord) < 0
 		switch {
 		case other < 0 && (meantAsNumbers || o.Loose || d.firstText(i, isBundled) >= 0):
@@ -57,6 +54,11 @@ func (d *Data) firstText(column int, test func(string) bool) int {
 	})
 }
 
+func isNoInfinity(text string) bool {
+	_, infinite := infinity(text)
+	return !infinite
+}
+
 // isWord reports whether a text looks like no number.
 func isWord(text string) bool { return !slices.Contains(Infinite, text) && numberHint(text) == "" }
 
@@ -75,7 +77,8 @@ func (d *Data) readInfinities(column int, o *Options) {
 
 var (
 	commaNumber = regexp.MustCompile(`^[-+]?\d*,\d+([eE][-+]?\d+)?$`)
-	dressed     = regexp.MustCompile(`^[-+(]*[$€£]? ?\d+([,.'\x{a0}\x{202f} ]\d{3})*([.,]\d+)? ?[%€$)]?$`)
+	// dressed matches a number that may have a currency, a percent sign, brackets or thousands separators.
+	dressed = regexp.MustCompile(`^[-+(]*[$€£]? ?\d+([,.'\x{a0}\x{202f} ]\d{3})*([.,]\d+)? ?[%€$)]?$`)
 )
 
 // numberHint says how to make a number of text that looks like one, else nothing.

@@ -119,10 +119,12 @@ func (r *flatReader) rows(o *Options) error {
 }
 
 func (r *flatReader) row() ([]table.Value, error) {
-	if token, err := r.token(); err != nil {
+	opening, err := r.token()
+	if err != nil {
 		return nil, err
-	} else if token != json.Delim('{') {
-		return nil, fmt.Errorf(`each row must be an object, such as {"x": 1}, not %v`, token)
+	}
+	if opening != json.Delim('{') {
+		return nil, fmt.Errorf(`each row must be an object, such as {"x": 1}, not %v`, opening)
 	}
 
 	row := make([]table.Value, len(r.Columns))
@@ -151,7 +153,8 @@ func (r *flatReader) row() ([]table.Value, error) {
 			return nil, err
 		}
 	}
-	_, err := r.token()
+
+	_, err = r.token() // the closing brace
 	return row, err
 }
 

@@ -37,19 +37,21 @@ func parseCSV(c contents, o *Options) (*Data, error) {
 		err = f.nameColumns(d)
 	}
 
-	if levels := f.unreadLevels(c); levels != nil {
-		// Some such files give a table, with a false row. Bundles of those must still verify.
-		if err != nil || !o.ofCommand && d.isRefused(o) {
-			return nil, levels
+	// A header of several levels explains any other fault, so it is told of first.
+	if levelsErr := f.unreadLevels(c); levelsErr != nil {
+		if err != nil || d.isRefused(o) {
+			return nil, levelsErr
 		}
-		o.warn(diag.Pos{}, "%v", levels)
-	} else if err == nil {
-		f.warnOfHeader(d)
-		f.warnOfTotal(d)
+		// Some such files give a table, with a false row. Bundles of those must still verify.
+		o.warn(diag.Pos{}, "%v", levelsErr)
+		return d, nil
 	}
 	if err != nil {
 		return nil, err
 	}
+
+	f.warnOfHeader(d)
+	f.warnOfTotal(d)
 	return d, nil
 }
 
@@ -89,6 +91,7 @@ func (f *csvFile) readRows(d *Data) error {
 		room = []int{total}
 	}
 
+	// Each chunk appends to its own stretch of these, which has room for all its lines.
 	d.Rows = make([][]table.Value, total)
 	d.Lines = make([]int, total)
 	chunks := make([]chunk, len(readers))

@@ -30,11 +30,11 @@ func infinity(field string) (float64, bool) {
 	return x, err == nil && math.IsInf(x, 0)
 }
 
-var code = regexp.MustCompile(`^\d{16,}$`)
+var longDigits = regexp.MustCompile(`^\d{16,}$`)
 
 // LosesDigits reports whether a field is a long whole number, such as an identifier, that a float would change.
 func LosesDigits(field string) bool {
-	if len(field) < 16 || !code.MatchString(field) {
+	if len(field) < 16 || !longDigits.MatchString(field) {
 		return false
 	}
 	x, _ := table.ParseNumber(field)

@@ -157,7 +157,8 @@ func (c contents) settledTable(o *Options) (*Data, error) {
 	return d, nil
 }
 
-// checkOptions refuses what would be ignored. The oldest options have always been allowed with any format.
+// checkOptions refuses what would be ignored.
+// The other options pass with any format, since a manifest that gives them must keep working.
 func (c contents) checkOptions(o *Options) error {
 	if !c.isJSON() && (o.Rows != "" || o.Orient != "") {
 		return diag.Errorf("rows and orient are for a .json or .jsonl file, not for %s", c.file)

@@ -85,7 +85,7 @@ func joinLevels(rows [][]string) []string {
 	index := indexWidth(rows[:len(rows)-1], last)
 	names := slices.Clone(last[:index])
 	width := len(slices.MaxFunc(rows, func(a, b []string) int { return len(a) - len(b) }))
-	above := make([]string, len(rows)) // the parts of the column before
+	previous := make([]string, len(rows)) // the parts of the column before
 	for i := index; i < width; i++ {
 		parts := make([]string, len(rows))
 		for level, fields := range rows {
@@ -95,11 +95,14 @@ func joinLevels(rows [][]string) []string {
 		}
 
 		// A spreadsheet leaves a merged cell empty after its first column.
-		if own := slices.IndexFunc(parts, func(part string) bool { return part != "" }); own > 0 && above[own] != "" {
-			copy(parts, above[:own])
+		own := slices.IndexFunc(parts, func(part string) bool { return part != "" })
+		if own > 0 && previous[own] != "" {
+			copy(parts, previous[:own])
 		}
-		copy(above, parts)
-		names = append(names, strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "_"))
+		copy(previous, parts)
+
+		parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+		names = append(names, strings.Join(parts, "_"))
 	}
 	return names
 }
@@ -142,12 +145,17 @@ func (f *csvFile) nameColumns(d *Data) error {
 	}
 
 	if len(keep) < len(f.names) {
-		for r, row := range d.Rows {
-			for k, i := range keep {
-				row[k] = row[i]
-			}
-			d.Rows[r] = row[:len(keep):len(keep)]
-		}
+		narrow(d.Rows, keep)
 	}
 	return nil
+}
+
+// narrow leaves in each row only the values at some places, which are in rising order.
+func narrow(rows [][]table.Value, keep []int) {
+	for r, row := range rows {
+		for k, i := range keep {
+			row[k] = row[i]
+		}
+		rows[r] = row[:len(keep):len(keep)]
+	}
 }

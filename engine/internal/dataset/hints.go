@@ -209,12 +209,12 @@ func (f *csvFile) warnOfHeader(d *Data) {
 	}
 }
 
-var total = regexp.MustCompile(`(?i)^((grand )?totals?|sum):?$`)
+var totalLabel = regexp.MustCompile(`(?i)^((grand )?totals?|sum):?$`)
 
 // warnOfTotal warns of a spreadsheet's last row, which would count everything twice.
 func (f *csvFile) warnOfTotal(d *Data) {
 	last := len(d.Rows) - 1
-	isTotal := func(row []table.Value) bool { return row[0].IsText() && total.MatchString(row[0].String()) }
+	isTotal := func(row []table.Value) bool { return row[0].IsText() && totalLabel.MatchString(row[0].String()) }
 	if last > 1 && len(d.Columns) > 1 && isTotal(d.Rows[last]) && !slices.ContainsFunc(d.Rows[:last], isTotal) {
 		f.warn(d.at(last),
 			"this row is read as data, but seems to be a total; remove it, or leave it out in each query")

@@ -114,11 +114,11 @@ func hasEvenLists(v jsonValue) bool {
 }
 
 func isNumbered(v jsonValue) bool {
-	isWord := func(key string) bool {
+	isName := func(key string) bool {
 		_, err := strconv.Atoi(key)
 		return err != nil
 	}
-	return v.isObject() && !slices.ContainsFunc(v.keys(), isWord)
+	return v.isObject() && !slices.ContainsFunc(v.keys(), isName)
 }
 
 // orientation tells how an object holds a table, where its form leaves no doubt.
@@ -132,7 +132,6 @@ func (t *jsonTable) orientation(v jsonValue) (string, error) {
 			"or orient: records to read the object as one row", yamlWord(path))
 	}
 
-	first := v.first()
 	switch {
 	case v.all(func(member jsonValue) bool { return member.isList() && isFlat(member) }):
 		return "columns", nil
@@ -144,7 +143,7 @@ func (t *jsonTable) orientation(v jsonValue) (string, error) {
 		return "index", nil
 	}
 
-	keys := first.keys()
+	keys := v.first().keys()
 	isGrid := len(v.keys()) > 1 && v.all(func(member jsonValue) bool { return slices.Equal(member.keys(), keys) })
 	if isGrid && !t.Loose {
 		t.warn(at, "this is read as one row, with columns such as %s_%s; set orient: columns if %[1]s is a column, "+
@@ -176,7 +175,7 @@ func findList(v jsonValue, depth int) (path string) {
 // addColumns reads an object whose members are columns: lists, or objects with a key for each row.
 // Any other member is repeated in every row.
 func (t *jsonTable) addColumns(v jsonValue) error {
-	model := v.first()
+	model := v.first() // the member that tells what a column looks like
 	for _, member := range v.members {
 		if member.isList() || member.isObject() && model.isScalar() {
 			model = member
@@ -198,11 +197,11 @@ func (t *jsonTable) addColumns(v jsonValue) error {
 			return t.at(member.offset).Errorf("%q has other rows than the other columns (%d, against %d); "+
 				"fill the gaps with null, or set orient: records for one row", name, len(member.keys()), len(labels))
 		}
+
 		if isColumn(member) {
 			err = t.setColumn(first, name, member)
-		}
-		for r := first; !isColumn(member) && err == nil && r < len(t.data.Rows); r++ {
-			err = t.set(r, name, member, 1)
+		} else {
+			err = t.repeat(first, name, member)
 		}
 		if err != nil {
 			return err
@@ -221,18 +220,31 @@ func (t *jsonTable) setColumn(row int, name string, column jsonValue) error {
 	return nil
 }
 
+// repeat gives one value to every row from the first on.
+func (t *jsonTable) repeat(first int, name string, v jsonValue) error {
+	for row := first; row < len(t.data.Rows); row++ {
+		if err := t.set(row, name, v, 1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // addIndexed reads an object whose members are rows.
 func (t *jsonTable) addIndexed(v jsonValue) error {
 	row, err := t.addLabelled(v.keys(), true, v)
+	if err != nil {
+		return err
+	}
+
 	for _, member := range v.members {
-		if err != nil {
-			break
-		}
 		t.data.Lines[row] = t.at(member.offset).Line
-		err = t.fill(row, member)
+		if err := t.fill(row, member); err != nil {
+			return err
+		}
 		row++
 	}
-	return err
+	return nil
 }
 
 // isSplit reports whether an object is what pandas writes with orient="split".
@@ -258,14 +270,17 @@ func (t *jsonTable) addSplit(v jsonValue) error {
 	}
 
 	row, err := t.addLabelled(labels, indexed, v)
+	if err != nil {
+		return err
+	}
+
 	for _, values := range data.members {
-		if err != nil {
-			break
+		if err := t.fill(row, values); err != nil {
+			return err
 		}
-		err = t.fill(row, values)
 		row++
 	}
-	return err
+	return nil
 }
 
 func scalarTexts(list jsonValue) []string {

@@ -193,7 +193,7 @@ func (t *jsonTable) finish() (*Data, error) {
 	}
 
 	for row := range t.data.Rows {
-		t.slot(row, len(t.data.Columns)-1)
+		t.slot(row, len(t.data.Columns)-1) // lengthens a row that lacks the last columns
 	}
 	if t.lists != nil {
 		t.warnOfLists()

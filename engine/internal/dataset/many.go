@@ -39,7 +39,6 @@ func ReadAll(root *source.Root, from, written string, at diag.Pos, o Options) (*
 		return Read(root, name, o)
 	}
 
-	warn := o.Warn
 	s := search{pattern: p, Options: &o, root: root, from: from, written: written, at: at}
 	matches, err := s.find()
 	if err != nil {
@@ -47,9 +46,10 @@ func ReadAll(root *source.Root, from, written string, at diag.Pos, o Options) (*
 	}
 
 	warnings := repeats{byText: map[string]*repeated{}}
-	s.Warn = warnings.add
+	heldBack := o
+	heldBack.Warn = warnings.add
+	s.Options = &heldBack
 	d, err := s.combine(matches)
-	s.Warn = warn
 	warnings.tell(&o)
 	if err != nil {
 		return nil, err
@@ -114,7 +114,6 @@ func (s *search) find() ([]match, error) {
 		}
 		matches = append(matches, match{path: s.folder + name, values: values})
 	}
-
 	if matches == nil {
 		return nil, diag.Errorf("no file matches %s%s", s.written, s.example())
 	}
@@ -200,7 +199,6 @@ func (s *search) combine(matches []match) (*Data, error) {
 			d.asWritten = append(d.asWritten, asWritten)
 		}
 	}
-
 	for _, name := range s.names {
 		add(name, true)
 	}
@@ -275,8 +273,8 @@ func (s *search) keys(matches []match) ([][]table.Value, error) {
 	keys := make([][]table.Value, len(matches))
 	for i, name := range s.names {
 		reader := s.fieldReader(s.isText(name))
-		isWord := func(m match) bool { return reader.read(m.values[i]).IsText() }
-		if word := slices.IndexFunc(matches, isWord); word >= 0 && !reader.asText {
+		hasWord := func(m match) bool { return reader.read(m.values[i]).IsText() }
+		if word := slices.IndexFunc(matches, hasWord); word >= 0 && !reader.asText {
 			reader = s.fieldReader(true)
 			s.warnOfWord(matches, i, matches[word].values[i])
 		}

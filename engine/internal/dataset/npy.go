@@ -43,7 +43,10 @@ func parseNPY(data []byte, limits limit.Set) (m *mat.Dense, err error) {
 		return nil, fmt.Errorf("the array has shape %v; it needs one or two dimensions, and some numbers", array.Shape)
 	}
 	rows := array.Shape[0]
-	columns := append(array.Shape, 1)[1]
+	columns := 1
+	if len(array.Shape) == 2 {
+		columns = array.Shape[1]
+	}
 	if err := limits.Check(limit.Entries, float64(rows)*float64(columns)); err != nil {
 		return nil, err
 	}
@@ -52,7 +55,8 @@ func parseNPY(data []byte, limits limit.Set) (m *mat.Dense, err error) {
 	if npyReaders[kind] == nil {
 		return nil, fmt.Errorf("the array has type %s; save it after astype(float)", array.Type)
 	}
-	if body < rows*columns*int(kind[1]-'0') { // the library takes a file that is cut short as whole
+	bytesEach := int(kind[1] - '0')
+	if body < rows*columns*bytesEach { // the library takes a file that is cut short as whole
 		return nil, errDamagedNPY
 	}
 

@@ -71,6 +71,7 @@ func checkParquetSize(file *parquet.File, columns int, limits limit.Set) error {
 	if err := limits.Check(limit.Rows, rows); err != nil {
 		return err
 	}
+	// Long texts count as several values, of 16 bytes each.
 	return limits.Check(limit.Values, max(rows*float64(columns), unpacked/16))
 }
 

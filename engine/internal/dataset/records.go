@@ -114,7 +114,8 @@ func (r *records) split(record string) {
 
 // trim is strings.TrimSpace, with no call for the many fields that begin and end in a visible ASCII character.
 func trim(field string) string {
-	if field != "" && field[0]-'!' < 94 && field[len(field)-1]-'!' < 94 {
+	const visible = '~' - '!' + 1 // a byte below ! wraps round, and so is past these too
+	if field != "" && field[0]-'!' < visible && field[len(field)-1]-'!' < visible {
 		return field
 	}
 	return strings.TrimSpace(field)
