@@ -83,11 +83,12 @@ func IsInput(err error) bool {
 func Suggest(name string, known []string) string {
 	name = strings.ToLower(Clip(name))
 	best := ""
-	least := 1 + len(name)/3
+	farthest := 1 + len(name)/3
 	for _, k := range known {
-		if d := levenshtein.ComputeDistance(name, strings.ToLower(Clip(k))); d <= least && d < max(len(name), len(k)) {
+		distance := levenshtein.ComputeDistance(name, strings.ToLower(Clip(k)))
+		if distance <= farthest && distance < max(len(name), len(k)) {
 			best = k
-			least = d - 1
+			farthest = distance - 1 // a later name must be closer
 		}
 	}
 

@@ -8,7 +8,7 @@ import (
 )
 
 // Within says at which byte of a text, such as a query, an input error with no place lies.
-// If the error is then wrapped in a place from Spanning, it gets that byte's own line.
+// If the error is then blamed on a place from Spanning, it gets that byte's own line.
 func Within(text string, offset int, err error) error {
 	var input *Error
 	if offset < 0 || offset >= len(text) || !errors.As(err, &input) {

@@ -12,7 +12,8 @@ import (
 )
 
 // oneOrMany returns the shape of text, a map, or a list of those. The maps may have Quarto's other keys.
-func oneOrMany(name string, fields ...tree.Field) *tree.Shape {
+func oneOrMany(fields ...tree.Field) *tree.Shape {
+	const name = "a name, a map with one, or a list of those"
 	one := tree.Shape{Name: name, Scalars: tree.Text.Scalars, Fields: fields, Value: tree.Any}
 	many := one
 	many.Item = &one
@@ -20,7 +21,7 @@ func oneOrMany(name string, fields ...tree.Field) *tree.Shape {
 }
 
 func affiliationsShape() *tree.Shape {
-	return oneOrMany("a name, a map with one, or a list of those",
+	return oneOrMany(
 		tree.Opt("name", tree.Text, "The institution."),
 		tree.Opt("department", tree.Text, "The part of it."),
 		tree.Opt("id", tree.Text, "A name for ref."),
@@ -30,7 +31,7 @@ func affiliationsShape() *tree.Shape {
 
 func authorsShape() *tree.Shape {
 	name := &tree.Shape{Name: "a name or {given, family}", Scalars: tree.Text.Scalars, Value: tree.Text}
-	return oneOrMany("a name, a map with one, or a list of those",
+	return oneOrMany(
 		tree.Req("name", name, "The author's name."),
 		tree.Opt("affiliation", affiliationsShape(), "Where the author works."),
 		tree.Opt("affiliations", affiliationsShape(), "The same as affiliation."),

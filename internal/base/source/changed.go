@@ -19,7 +19,9 @@ func (r *Root) Changed(name string) bool {
 	if was != nil && os.SameFile(was, now) && was.Size() == now.Size() && was.ModTime().Equal(now.ModTime()) {
 		return false
 	}
-	if f, err := r.read(name); err != nil || !bytes.Equal(f.Data, r.files[name].Data) {
+
+	f, err := r.read(name)
+	if err != nil || !bytes.Equal(f.Data, r.files[name].Data) {
 		return true
 	}
 	r.checked[name] = now

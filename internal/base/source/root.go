@@ -14,11 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 	"unsafe"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"reprise/engine/result"
 	"reprise/internal/base/diag"
@@ -58,7 +54,6 @@ func Open(manifest, dir string, limits limit.Set) (*Root, string, error) {
 	if dir != "" {
 		candidates = []string{dir}
 	}
-
 	for _, candidate := range candidates {
 		absolute, err := realPath(candidate)
 		if err != nil {
@@ -112,12 +107,14 @@ func (r *Root) Resolve(from, name string) (string, error) {
 	for rest := path.Clean(slashed); strings.HasPrefix(rest, "../"); rest = rest[3:] {
 		top = path.Dir(top)
 	}
+
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.raiseTop(joined, top)
 	return joined, nil
 }
 
+// raiseTop records that a written form of a path passes through the folder top. The caller holds the lock.
 func (r *Root) raiseTop(name, top string) { r.tops[name] = common(top, cmp.Or(r.tops[name], top)) }
 
 func (r *Root) announce(name string) {
@@ -242,40 +239,6 @@ func (r *Root) Text(name string) (string, error) {
 	}
 	// Nothing changes a file's bytes, and a copy would double the memory of a large table.
 	return unsafe.String(unsafe.SliceData(f.Data), len(f.Data)), nil
-}
-
-// Decode returns the contents of the named file as UTF-8 with LF line ends.
-func Decode(data []byte, name string) (string, error) {
-	text, err := clean(data, name)
-	return string(text), err
-}
-
-// clean is Decode without a copy. A bundle stores its result and cleans
-// that again to verify, so a second pass must change nothing.
-func clean(data []byte, name string) (text []byte, err error) {
-	text = data
-	valid := utf8.Valid(text)
-	if !valid { // it may be UTF-16
-		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-		valid = err == nil && utf8.Valid(text)
-	}
-
-	text = bytes.TrimLeft(text, "\ufeff")
-	if bytes.IndexByte(text, '\r') >= 0 {
-		text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) // always a copy
-		for i, c := range text {
-			if c == '\r' {
-				text[i] = '\n'
-			}
-		}
-	}
-
-	if valid && bytes.IndexByte(text, 0) < 0 {
-		return text, nil
-	}
-	bad := max(0, bytes.IndexAny(text, "\x00\uFFFD"))
-	at := diag.Pos{File: name, Line: 1 + bytes.Count(text[:bad], []byte("\n"))}
-	return nil, at.Errorf("this is not UTF-8 text; save the file with the encoding UTF-8")
 }
 
 // Used implements result.Files.

@@ -25,7 +25,6 @@ func functions(spend spender) []sqlite.Function {
 		value := func(x, _ []float64) float64 { return f(x) }
 		return aggregate{name: name, arity: 1, cost: cost, value: value}.function(spend)
 	}
-
 	ofTwo := func(name string, cost float64, f func(x, y []float64) float64) sqlite.Function {
 		return aggregate{name: name, arity: 2, cost: cost, value: f}.function(spend)
 	}

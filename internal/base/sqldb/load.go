@@ -53,6 +53,7 @@ func (db *DB) load(c *compiled) error {
 	return nil
 }
 
+// makeRoom drops the tables that a query does not read, once main has maxLoaded.
 func (db *DB) makeRoom(c *compiled) error {
 	if len(db.loaded) < maxLoaded {
 		return nil
@@ -113,7 +114,6 @@ func (db *DB) copyTable(t *table.Table, wanted []bool) error {
 	if err == nil {
 		err = db.insert(name, row, 1, t.Rows[whole:], places)
 	}
-
 	if err != nil {
 		db.restart()
 		return err

@@ -148,7 +148,8 @@ func (db *DB) scan(c *compiled, t *table.Table) error {
 
 	var size resultSize
 	for {
-		if more, err := s.Step(); !more {
+		more, err := s.Step()
+		if !more {
 			return err
 		}
 

@@ -19,6 +19,7 @@ var (
 	wantsWidth  = regexp.MustCompile(`(?s)^table .* has (\d+) values for (\d+) columns$`)
 )
 
+// builtIn matches the tables that SQLite has by itself.
 var builtIn = regexp.MustCompile(`^jsonb?_(each|tree)$`)
 
 // Reads returns the sorted names of the tables that a query reads, as SQLite resolves them.

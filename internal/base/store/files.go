@@ -67,7 +67,7 @@ func (v *Vault) Adopt(name string) (File, error) {
 		return File{}, err
 	}
 	info, statErr := file.Stat()
-	hash, size, err := Digest(struct{ io.Reader }{file})
+	hash, size, err := Digest(file)
 	if err := errors.Join(statErr, err, file.Close()); err != nil {
 		return File{}, err
 	}
@@ -76,6 +76,7 @@ func (v *Vault) Adopt(name string) (File, error) {
 	if time.Since(info.ModTime()) > time.Minute {
 		_ = os.Chtimes(name, time.Time{}, time.Now())
 	}
+
 	v.checked.Store(hash, true)
 	f := File{SHA256: hash, Size: size, Executable: info.Mode()&0o100 != 0}
 	return f, move(name, v.home.filePath(hash))
@@ -133,6 +134,7 @@ func (v *Vault) use(f File, read func(io.Reader) error) error {
 		return err
 	}
 	defer file.Close()
+
 	if _, checked := v.checked.Load(f.SHA256); checked {
 		return read(file)
 	}

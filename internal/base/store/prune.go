@@ -31,9 +31,10 @@ var (
 // logs and work folders. With the zero time it only measures.
 func (s Store) Prune(before time.Time) (kept, removed Usage, err error) {
 	p := pruning{Store: s, before: before, named: map[string]bool{}}
-	p.each(hashPattern+entryEnding+"*", func(string) bool { return false })
-	p.each(hashPattern+runEnding, func(string) bool { return false })
-	p.each(failurePattern, func(string) bool { return false })
+	neverNeeded := func(string) bool { return false }
+	p.each(hashPattern+entryEnding+"*", neverNeeded)
+	p.each(hashPattern+runEnding, neverNeeded)
+	p.each(failurePattern, neverNeeded)
 
 	if !before.IsZero() {
 		p.findNamed()

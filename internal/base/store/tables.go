@@ -138,6 +138,7 @@ func (d *decoder) value() table.Value {
 	if !d.ok || tag == nullTag {
 		return table.Value{}
 	}
+
 	body := d.data[:size]
 	d.data = d.data[size:]
 	if tag == numberTag {

@@ -65,9 +65,9 @@ func (v *Vault) open() error {
 		defer v.opened.Store(true)
 		if v.cache != "" {
 			v.unstored = unwritable(v.claim(v.cache))
-		}
-		if v.cache != "" && v.unstored == nil {
-			return
+			if v.unstored == nil {
+				return
+			}
 		}
 
 		dir, err := os.MkdirTemp("", "reprise-files-")

@@ -138,21 +138,23 @@ func (n *Node) With(key string, value *Node) *Node {
 // String returns the value on one line, for people.
 func (n *Node) String() string { return n.flow(func(s string) string { return s }) }
 
-// Canonical returns the value in a form that no other value has.
+// Canonical returns the value in a form that no value with another structure or text has.
+// It does not tell whether a scalar was in quotes.
 func (n *Node) Canonical() string { return n.flow(strconv.Quote) }
 
 func (n *Node) flow(text func(string) string) string {
 	if n == nil {
 		return "null"
 	}
+
 	var parts []string
 	for _, item := range n.Items {
 		parts = append(parts, item.flow(text))
 	}
-
 	for _, p := range n.Pairs {
 		parts = append(parts, text(p.Key)+": "+p.Value.flow(text))
 	}
+
 	switch n.Kind {
 	case List:
 		return "[" + strings.Join(parts, ", ") + "]"

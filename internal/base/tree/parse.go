@@ -108,14 +108,16 @@ func (r *reader) read(y *yaml.Node, depth int) (*Node, error) {
 		return r.convert(y, pos, depth)
 	}
 
-	values := r.values
-	deepest := r.deepest
+	// An anchor's size and height are measured, so that each alias can count for as much against the limits.
+	valuesBefore := r.values
+	deepestBefore := r.deepest
 	r.anchors[y] = nil
 	r.deepest = depth
 	n, err := r.convert(y, pos, depth)
-	r.anchors[y] = &anchor{node: n, values: r.values - values, height: r.deepest - depth}
+
+	r.anchors[y] = &anchor{node: n, values: r.values - valuesBefore, height: r.deepest - depth}
 	r.anchored = append(r.anchored, y)
-	r.deepest = max(r.deepest, deepest)
+	r.deepest = max(r.deepest, deepestBefore)
 	return n, err
 }
 
@@ -140,7 +142,10 @@ func (r *reader) convert(y *yaml.Node, pos diag.Pos, depth int) (*Node, error) {
 	case y.Kind == yaml.MappingNode:
 		return r.mapping(y, pos, depth)
 	}
+	return r.list(y, pos, depth)
+}
 
+func (r *reader) list(y *yaml.Node, pos diag.Pos, depth int) (*Node, error) {
 	n := &Node{Kind: List, Pos: pos}
 	for _, child := range y.Content {
 		r.checkValue("", child)

@@ -125,14 +125,17 @@ func addComma(line string) []repair {
 	return []repair{{column: len(code), text: code + ",", advice: "a comma is missing at the end of this line"}}
 }
 
+// addCloser closes a bracket or a quote, or removes a closer too many.
 func addCloser(line string) (fixes []repair) {
 	code := withoutComment(line)
 	var open []int
 	for i, c := range code {
-		if c == '{' || c == '[' {
+		last := len(open) - 1
+		switch {
+		case c == '{' || c == '[':
 			open = append(open, i)
-		} else if n := len(open) - 1; n >= 0 && (c == '}' && code[open[n]] == '{' || c == ']' && code[open[n]] == '[') {
-			open = open[:n]
+		case last >= 0 && (c == '}' && code[open[last]] == '{' || c == ']' && code[open[last]] == '['):
+			open = open[:last]
 		}
 	}
 
@@ -145,11 +148,13 @@ func addCloser(line string) (fixes []repair) {
 			fixes = append(fixes, repair{column: at, text: code[:end] + closer + code[end:], advice: advice})
 		}
 	}
+
 	for _, quote := range []string{`"`, "'"} {
 		if at := strings.LastIndex(code, quote); at >= 0 {
 			fixes = append(fixes, repair{column: at, text: code + quote, advice: "this quote is not closed"})
 		}
 	}
+
 	if n := len(code) - 1; n > 0 && (code[n] == '}' || code[n] == ']') {
 		fixes = append(fixes, repair{column: n, text: code[:n], advice: "this " + code[n:] + " closes nothing"})
 	}

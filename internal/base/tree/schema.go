@@ -42,26 +42,37 @@ func (s *Shape) Schema() *Schema {
 		out.Items = s.Item.Schema()
 	}
 	if s.Tag != "" {
-		out.Type = append(out.Type, "object")
-		out.Required = []string{s.Tag}
-		out.Properties = map[string]*Schema{s.Tag: Choice(keys(s.Variants)...).Schema()}
-		for _, v := range s.Variants {
-			is := &Schema{Required: out.Required, Properties: map[string]*Schema{s.Tag: {Enum: []*string{&v.Key}}}}
-			then := v.Shape.Schema()
-			then.Description = v.Doc
-			out.AllOf = append(out.AllOf, &Schema{If: is, Then: then})
-		}
+		s.addVariants(out)
 	}
-	if s.Fields == nil && s.Value == nil {
-		return out
+	if s.Fields != nil || s.Value != nil {
+		s.addFields(out)
 	}
+	return out
+}
 
+// addVariants lets a schema take a map whose tag chooses its shape.
+func (s *Shape) addVariants(out *Schema) {
+	out.Type = append(out.Type, "object")
+	out.Required = []string{s.Tag}
+	out.Properties = map[string]*Schema{s.Tag: Choice(keys(s.Variants)...).Schema()}
+
+	for _, v := range s.Variants {
+		is := &Schema{Required: out.Required, Properties: map[string]*Schema{s.Tag: {Enum: []*string{&v.Key}}}}
+		then := v.Shape.Schema()
+		then.Description = v.Doc
+		out.AllOf = append(out.AllOf, &Schema{If: is, Then: then})
+	}
+}
+
+// addFields lets a schema take a map with the shape's fields, and with other keys if the shape has Value.
+func (s *Shape) addFields(out *Schema) {
 	out.Type = append(out.Type, "object")
 	out.Properties = map[string]*Schema{}
 	out.Additional = &Schema{never: true}
 	if s.Value != nil {
 		out.Additional = s.Value.Schema()
 	}
+
 	for _, f := range s.Fields {
 		field := f.Shape.Schema()
 		field.Description = f.Doc
@@ -76,5 +87,4 @@ func (s *Shape) Schema() *Schema {
 			}
 		}
 	}
-	return out
 }

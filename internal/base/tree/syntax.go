@@ -61,7 +61,8 @@ func (r *reader) syntaxError(err error) error {
 	if m := innerColon.FindStringSubmatchIndex(lines[shown]); m != nil {
 		return r.pos(shown+1, max(m[2], m[4])+1).Errorf("%s", colonAdvice)
 	}
-	if strings.Contains(message, "escape") || strings.Contains(message, "hexdecimal") {
+
+	if strings.Contains(message, "escape") || strings.Contains(message, "hexdecimal") { // the library's spelling
 		message += "; put text with backslashes in single quotes"
 	}
 	return r.pos(shown+1, 1).Errorf("this is not valid YAML: %s", message)

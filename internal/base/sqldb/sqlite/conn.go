@@ -6,7 +6,6 @@
 package sqlite
 
 import (
-	"errors"
 	"sync"
 	"unsafe"
 
@@ -108,17 +107,18 @@ func Open() (*Conn, error) {
 	freeName()
 	c.tls.Free(pointerSize)
 
-	if err := errors.Join(c.check(code), c.configure(code)); err != nil {
+	err := c.check(code)
+	if err == nil {
+		err = c.configure()
+	}
+	if err != nil {
 		c.Close()
 		return nil, err
 	}
 	return c, nil
 }
 
-func (c *Conn) configure(opened int32) error {
-	if opened != lib.SQLITE_OK {
-		return nil
-	}
+func (c *Conn) configure() error {
 	lib.Xsqlite3_limit(c.tls, c.handle, lib.SQLITE_LIMIT_LENGTH, maxText)
 	lib.Xsqlite3_set_authorizer(c.tls, c.handle, pointerTo(authorize), 0)
 	lib.Xsqlite3_progress_handler(c.tls, c.handle, StepsPerCall, pointerTo(progress), 0)
@@ -153,7 +153,8 @@ func (c *Conn) cString(s string) (text uintptr, free func()) {
 	size := len(s) + 1
 	text = c.tls.Alloc(size)
 	memory := libc.GoBytes(text, size)
-	memory[copy(memory, s)] = 0
+	copy(memory, s)
+	memory[len(s)] = 0
 	return text, func() { c.tls.Free(size) }
 }
 
