@@ -99,7 +99,8 @@ func JSON[T any](v T) []byte {
 	return out.Bytes()
 }
 
-func data(r *result.Result) ([]result.File, Provenance) {
+// resultFiles returns what a bundle and recorded results share: the verdicts, the tables and their provenance.
+func resultFiles(r *result.Result) ([]result.File, Provenance) {
 	p := Provenance{
 		Format:    program.Format,
 		Name:      r.Name,
@@ -120,13 +121,13 @@ func data(r *result.Result) ([]result.File, Provenance) {
 // Record returns the files of recorded results: a bundle's tables and verdicts alone.
 // They name no program, so recording again changes them only if a result has changed.
 func Record(r *result.Result) []result.File {
-	files, p := data(r)
+	files, p := resultFiles(r)
 	return seal(files, p)
 }
 
 // Assemble returns the files of a bundle, given its page and what the page's blocks export.
 func Assemble(r *result.Result, drawn map[string][]byte) []result.File {
-	files, p := data(r)
+	files, p := resultFiles(r)
 	for name, content := range drawn {
 		files = append(files, result.File{Path: name, Data: content})
 	}

@@ -30,8 +30,8 @@ func (b *Bundle) Pack() ([]byte, error) {
 	if b.Provenance.Program == nil {
 		return nil, diag.Errorf("%s holds recorded results; pack a bundle that `reprise build` wrote", b.Path)
 	}
-	mismatches := b.Mismatches()
-	for _, name := range slices.Sorted(maps.Keys(mismatches)) {
+	if mismatches := b.Mismatches(); len(mismatches) > 0 {
+		name := slices.Sorted(maps.Keys(mismatches))[0]
 		return nil, diag.Errorf("%s is not as it was built: %s: %s; build it again, and move your own files out of it",
 			b.Path, name, mismatches[name])
 	}

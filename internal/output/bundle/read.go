@@ -75,7 +75,7 @@ func Read(files fs.FS, name string, limits limit.Set) (*Bundle, error) {
 	}
 
 	b := &Bundle{Path: name, Files: map[string]result.File{}, Damaged: map[string]error{}, limits: limits}
-	if err := b.load(files, limits); err != nil {
+	if err := b.load(files); err != nil {
 		return nil, diag.Errorf("cannot read %s: %v", name, err)
 	}
 
@@ -98,8 +98,9 @@ func Read(files fs.FS, name string, limits limit.Set) (*Bundle, error) {
 	return b, nil
 }
 
-func (b *Bundle) load(files fs.FS, limits limit.Set) error {
-	room := limits.Bytes(limit.BundleMB)
+func (b *Bundle) load(files fs.FS) error {
+	const overhead = 512 // bytes that each file counts for, so that empty ones cannot come without end
+	room := b.limits.Bytes(limit.BundleMB)
 	return fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || entry.Name() == ".DS_Store" { // Finder leaves one in any folder that it shows
 			return err
@@ -112,9 +113,9 @@ func (b *Bundle) load(files fs.FS, limits limit.Set) error {
 			return fmt.Errorf("%s is a link or a special file, which no bundle has", name)
 		}
 
-		room -= 512 + info.Size()
+		room -= overhead + info.Size()
 		if room < 0 || info.Size() < 0 {
-			return fmt.Errorf("it is %w", limits.Passed(limit.BundleMB))
+			return fmt.Errorf("it is %w", b.limits.Passed(limit.BundleMB))
 		}
 
 		file, err := files.Open(name)
@@ -123,7 +124,7 @@ func (b *Bundle) load(files fs.FS, limits limit.Set) error {
 		}
 		defer file.Close()
 
-		data, err := readFile(file, info.Size(), limits)
+		data, err := readFile(file, info.Size(), b.limits)
 		b.Files[name] = result.File{Path: name, Data: data, Executable: info.Mode()&0o100 != 0}
 		return err
 	})
@@ -164,10 +165,11 @@ func (b *Bundle) Paths() []string { return slices.Sorted(maps.Keys(b.Files)) }
 
 // Whole returns an error if a table or the claims could not be read.
 func (b *Bundle) Whole() error {
-	for _, name := range slices.Sorted(maps.Keys(b.Damaged)) {
-		return diag.Pos{File: filepath.Join(b.Path, name)}.Errorf("%v", b.Damaged[name])
+	if len(b.Damaged) == 0 {
+		return nil
 	}
-	return nil
+	name := slices.Sorted(maps.Keys(b.Damaged))[0]
+	return diag.Pos{File: filepath.Join(b.Path, name)}.Errorf("%v", b.Damaged[name])
 }
 
 // Mismatches returns, by path, how the files depart from SHA256SUMS.

@@ -74,12 +74,12 @@ func (b *Bundle) tableEntries() []TableEntry {
 
 // TableSize estimates the bytes that the table in one of a bundle's files takes in memory, without its texts.
 func TableSize(data []byte) float64 {
-	rows, values := count(data)
+	rows, values := mostIn(data)
 	return float64(rowSize*rows + valueSize*values)
 }
 
-// count returns upper bounds. Each value has a comma or a line end after it, but a text may hold those too.
-func count(data []byte) (rows, values int) {
+// mostIn returns upper bounds. Each value has a comma or a line end after it, but a text may hold those too.
+func mostIn(data []byte) (rows, values int) {
 	rows = bytes.Count(data, []byte("\n"))
 	return rows, rows + bytes.Count(data, []byte(","))
 }
@@ -98,7 +98,7 @@ type tableReader struct {
 }
 
 func (r *tableReader) read(name string, data []byte) (*table.Table, error) {
-	rows, values := count(data)
+	rows, values := mostIn(data)
 	const allowance = 2 // for the commas and line ends inside texts
 	if err := r.limits.Check(limit.Values, float64(values)/allowance); err != nil {
 		return nil, err

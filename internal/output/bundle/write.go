@@ -3,10 +3,8 @@ package bundle
 import (
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -19,6 +17,7 @@ import (
 
 	"reprise/engine/result"
 	"reprise/internal/base/diag"
+	"reprise/internal/base/store"
 )
 
 // The lock, and the folders in which a bundle is made and an old one waits. Only the lock's
@@ -56,12 +55,13 @@ func Replace(name string, data []byte) error {
 		name = linked
 	}
 
+	dir := filepath.Dir(name)
 	temporary := "." + filepath.Base(name) + ".reprise-" + rand.Text()
-	defer os.Remove(filepath.Join(filepath.Dir(name), temporary))
-	if err := WriteFiles(filepath.Dir(name), []result.File{{Path: temporary, Data: data}}); err != nil {
+	defer os.Remove(filepath.Join(dir, temporary))
+	if err := WriteFiles(dir, []result.File{{Path: temporary, Data: data}}); err != nil {
 		return err
 	}
-	return os.Rename(filepath.Join(filepath.Dir(name), temporary), name)
+	return os.Rename(filepath.Join(dir, temporary), name)
 }
 
 // ownFiles returns the checksums of the bundle in a folder, by path, or nil if it holds none.
@@ -169,16 +169,8 @@ func keepUsersFiles(old, staging string, isReport bool) error {
 	if ours[PageFile] != "" && !isReport {
 		return diag.Errorf("it is a report, which recorded results would replace; choose another folder with -o")
 	}
-
-	for _, name := range slices.Sorted(maps.Keys(ours)) {
-		if !strings.HasPrefix(name, SourceDir) || !filepath.IsLocal(name) {
-			continue
-		}
-		theirs := digestFile(filepath.Join(old, name))
-		if theirs != "" && theirs != ours[name] && theirs != digestFile(filepath.Join(staging, name)) {
-			return diag.Errorf("its %s has been edited, and the edit would be lost; "+
-				"move that file out, or delete it", name)
-		}
+	if err := checkSourceEdits(old, staging, ours); err != nil {
+		return err
 	}
 
 	return fs.WalkDir(os.DirFS(old), ".", func(name string, entry fs.DirEntry, err error) error {
@@ -198,6 +190,21 @@ func keepUsersFiles(old, staging string, isReport bool) error {
 	})
 }
 
+// checkSourceEdits refuses a file in the old bundle's source that is neither as its sums say nor as the new one has it.
+func checkSourceEdits(old, staging string, sums map[string]string) error {
+	for _, name := range slices.Sorted(maps.Keys(sums)) {
+		if !strings.HasPrefix(name, SourceDir) || !filepath.IsLocal(name) {
+			continue
+		}
+		found := digestFile(filepath.Join(old, name))
+		if found != "" && found != sums[name] && found != digestFile(filepath.Join(staging, name)) {
+			return diag.Errorf("its %s has been edited, and the edit would be lost; "+
+				"move that file out, or delete it", name)
+		}
+	}
+	return nil
+}
+
 // digestFile returns a file's checksum without holding it in memory, or nothing if it cannot be read.
 func digestFile(name string) string {
 	file, err := os.Open(name)
@@ -206,11 +213,11 @@ func digestFile(name string) string {
 	}
 	defer file.Close()
 
-	hash := sha256.New()
-	if _, err := io.Copy(hash, file); err != nil {
+	hash, _, err := store.Digest(file)
+	if err != nil {
 		return ""
 	}
-	return fmt.Sprintf("%x", hash.Sum(nil))
+	return hash
 }
 
 // swap puts staging in target's place: in one step where the system can, else by way of retired.

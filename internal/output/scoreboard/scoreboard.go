@@ -13,7 +13,8 @@ import (
 
 var markup = regexp.MustCompile("[\\\\`*_\\[\\]<>|#&~$!@:]")
 
-func text(s string) string {
+// escape returns text on one line, with no sign that Markdown would act on.
+func escape(s string) string {
 	return markup.ReplaceAllString(strings.Join(strings.Fields(s), " "), `\$0`)
 }
 
@@ -21,10 +22,10 @@ func text(s string) string {
 func Markdown(results []*result.Result) string {
 	var out strings.Builder
 	for _, r := range results {
-		fmt.Fprintf(&out, "## %s\n\n%s\n\n", text(r.Title), bundle.Tally(r.Claims))
+		fmt.Fprintf(&out, "## %s\n\n%s\n\n", escape(r.Title), bundle.Tally(r.Claims))
 		for _, g := range tally.Groups(r.Claims) {
 			if g.Name != "" {
-				fmt.Fprintf(&out, "### %s\n\n%s\n\n", text(g.Name), tally.Counts(g.Claims))
+				fmt.Fprintf(&out, "### %s\n\n%s\n\n", escape(g.Name), tally.Counts(g.Claims))
 			}
 
 			out.WriteString("| Claim | Says | Verdict | Rows that hold |\n| --- | --- | --- | ---: |\n")
@@ -47,5 +48,5 @@ func markdownRow(c result.Claim) string {
 	if c.Quantifier != "" {
 		rows += fmt.Sprintf(" (needs %s)", c.Quantifier)
 	}
-	return fmt.Sprintf("| %s | %s | %s | %s |\n", text(c.ID), text(c.Says), verdict, rows)
+	return fmt.Sprintf("| %s | %s | %s | %s |\n", escape(c.ID), escape(c.Says), verdict, rows)
 }
