@@ -29,8 +29,7 @@ func (b bench) descent(python string) {
 	seconds := make([]float64, 5)
 	for k := range seconds {
 		cmd := exec.Command(b.reprise, "build", manifest, "-o", filepath.Join(b.dir, "out"), "--no-cache")
-		must(0, cmd.Run())
-		seconds[k] = (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()
+		seconds[k] = must(run(cmd)).processor
 	}
 	slices.Sort(seconds)
 	ours := seconds[len(seconds)/2]

@@ -6,7 +6,6 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -14,12 +13,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
-	"slices"
 	"strconv"
 	"strings"
-	"syscall"
-	"time"
 )
 
 func must[T any](v T, err error) T {
@@ -31,37 +26,15 @@ func must[T any](v T, err error) T {
 
 type bench struct{ reprise, dir string }
 
-// cost is a run's wall time and peak memory.
-type cost struct{ seconds, megabytes float64 }
-
-func (c cost) String() string { return fmt.Sprintf("%.2f s, %.0f MB", c.seconds, c.megabytes) }
-
 // build returns the run with the median time. before, if set, is called ahead of each.
 func (b bench) build(repeats int, args string, before func()) cost {
 	words := append([]string{"build", "-o", filepath.Join(b.dir, "out"), "--jobs", "2"}, strings.Fields(args)...)
-	costs := make([]cost, repeats)
-	for k := range costs {
+	return must(measure(repeats, func() *exec.Cmd {
 		if before != nil {
 			before()
 		}
-
-		cmd := exec.Command(b.reprise, words...)
-		began := time.Now()
-		if out, err := cmd.CombinedOutput(); err != nil {
-			log.Fatalf("%s: %v\n%s", args, err, out)
-		}
-
-		costs[k] = cost{
-			seconds:   time.Since(began).Seconds(),
-			megabytes: float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024,
-		}
-		if runtime.GOOS == "darwin" { // which counts bytes
-			costs[k].megabytes /= 1024
-		}
-	}
-
-	slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.seconds, b.seconds) })
-	return costs[repeats/2]
+		return exec.Command(b.reprise, words...)
+	}))
 }
 
 func (b bench) cold(args string) cost { return b.build(3, args+" --no-cache", nil) }
@@ -115,11 +88,11 @@ func main() {
 	}
 
 	row("Two jobs against one, on the grid", "%.2f× as fast", b.cold(grid+" --jobs 1").seconds/ours.seconds)
+
 	single := grid + " --set repeats=3000"
 	for _, axis := range []string{"setting", "beta1", "beta2", "p"} {
 		single += " --set experiments.grid.sweep." + axis + "=1"
 	}
-
 	row("Two jobs against one, on one cell of 3,000 runs", "%.2f× as fast",
 		b.cold(single+" --jobs 1").seconds/b.cold(single).seconds)
 

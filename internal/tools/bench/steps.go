@@ -3,42 +3,23 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
-	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"time"
 )
 
 const stepsDir = "testdata/bench/steps"
 
-// A span is the seconds that a command took: on the clock, and of processor time with its children's.
-type span struct{ wall, processor float64 }
-
-func timed(dir string, args ...string) span {
+func timed(dir string, args ...string) cost {
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Dir = dir
-	began := time.Now()
-	if out, err := cmd.CombinedOutput(); err != nil {
-		log.Fatalf("%s: %v\n%s", args, err, out)
-	}
-	return span{
-		wall:      time.Since(began).Seconds(),
-		processor: (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(),
-	}
+	return must(run(cmd))
 }
 
-func median(spans []span) span {
-	sorted := slices.SortedFunc(slices.Values(spans), func(a, b span) int { return cmp.Compare(a.wall, b.wall) })
-	return sorted[len(sorted)/2]
-}
-
-func against(what string, ours, theirs span) {
+func against(what string, ours, theirs cost) {
 	row(what, "%.1f× as fast (%.2f s against %.2f s), and %.1f× by processor time (%.2f s against %.2f s)",
-		theirs.wall/ours.wall, ours.wall, theirs.wall,
+		theirs.seconds/ours.seconds, ours.seconds, theirs.seconds,
 		theirs.processor/ours.processor, ours.processor, theirs.processor)
 }
 
@@ -63,10 +44,10 @@ func (b bench) tinyRuns() {
 
 	dir := folder("tiny")
 	program := must(filepath.Abs(b.reprise))
-	reprise := func() span {
+	reprise := func() cost {
 		return timed(dir, program, "build", "tiny.yaml", "--allow-commands", "--jobs", "2", "--cache", "cache")
 	}
-	snakemake := func() span { return timed(dir, "snakemake", "--cores", "2", "--quiet") }
+	snakemake := func() cost { return timed(dir, "snakemake", "--cores", "2", "--quiet") }
 
 	cold := reprise()
 	against(what+", cold", cold, snakemake())
@@ -75,7 +56,7 @@ func (b bench) tinyRuns() {
 	against(what+" with its greedy scheduler, cold", cold, greedy)
 	against("The same, against the bare commands under xargs", cold, timed(folder("bare"), "sh", "bare.sh"))
 
-	var ours, theirs []span
+	var ours, theirs []cost
 	for range 5 {
 		ours = append(ours, reprise())
 		theirs = append(theirs, snakemake())

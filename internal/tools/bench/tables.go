@@ -4,18 +4,13 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
-	"slices"
 	"strings"
-	"syscall"
-	"time"
 )
 
 const (
@@ -28,36 +23,9 @@ experiments:
 	summaryPage = "```{table}\nquery: SELECT * FROM summary\n```\n"
 )
 
-// usage is a cost with its processor time, which a busy machine changes least.
-type usage struct {
-	cost
-	processor float64
-}
-
-func (u usage) against(peer usage) string {
+func (c cost) against(peer cost) string {
 	return fmt.Sprintf("%.2f× its time and %.2f× its processor time (%v against %v)",
-		u.seconds/peer.seconds, u.processor/peer.processor, u.cost, peer.cost)
-}
-
-// measure returns the median of three runs of a command.
-func measure(command func() *exec.Cmd) (usage, error) {
-	runs := make([]usage, 3)
-	for k := range runs {
-		cmd := command()
-		began := time.Now()
-		if out, err := cmd.CombinedOutput(); err != nil {
-			return usage{}, fmt.Errorf("%w\n%s", err, out)
-		}
-
-		runs[k].seconds = time.Since(began).Seconds()
-		runs[k].processor = (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()
-		runs[k].megabytes = float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
-		if runtime.GOOS == "darwin" { // which counts bytes
-			runs[k].megabytes /= 1024
-		}
-	}
-	slices.SortFunc(runs, func(a, b usage) int { return cmp.Compare(a.seconds, b.seconds) })
-	return runs[1], nil
+		c.seconds/peer.seconds, c.processor/peer.processor, c, peer)
 }
 
 // writeRuns writes a million rows, in pieces, since a child's peak memory starts at this program's.
@@ -80,7 +48,7 @@ func (b bench) writeRuns() string {
 func (b bench) tables(python string) {
 	const what = "A CSV of a million rows and 6 columns, against pandas"
 	runs := b.writeRuns()
-	pandas, err := measure(func() *exec.Cmd { return exec.Command(python, "testdata/bench/table.py", runs, b.dir) })
+	pandas, err := measure(3, func() *exec.Cmd { return exec.Command(python, "testdata/bench/table.py", runs, b.dir) })
 	if err != nil {
 		row(what, "not measured: set PYTHON to a Python with pandas")
 		return
@@ -95,14 +63,13 @@ func (b bench) tables(python string) {
 		b.file("runs.md", prose)
 		return exec.Command(b.reprise, "build", manifest, "-o", out, "--cache", cache)
 	}
-
 	fresh := func() *exec.Cmd {
 		must(0, errors.Join(os.RemoveAll(out), os.RemoveAll(cache)))
 		return edit()
 	}
 
-	row(what, "%s", must(measure(fresh)).against(pandas))
-	row("The same report after an edit to its prose", "%s", must(measure(edit)).against(pandas))
+	row(what, "%s", must(measure(3, fresh)).against(pandas))
+	row("The same report after an edit to its prose", "%s", must(measure(3, edit)).against(pandas))
 }
 
 // chain measures derived tables that each read the one before.

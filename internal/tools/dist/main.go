@@ -27,20 +27,23 @@ import (
 func main() {
 	out := flag.String("o", "dist", "the folder to write")
 	flag.Parse()
-	files := []result.File{{Path: "SHA256SUMS"}}
+
+	var files []result.File
+	var sums []byte
 	for _, platform := range flag.Args() {
 		f, err := archive(platform)
 		if err != nil {
 			log.Fatalf("%s: %v", platform, err)
 		}
-		files[0].Data = fmt.Appendf(files[0].Data, "%x  %s\n", sha256.Sum256(f.Data), f.Path)
+		sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(f.Data), f.Path)
 		files = append(files, f)
 	}
+	files = append(files, result.File{Path: "SHA256SUMS", Data: sums})
 
 	if err := bundle.WriteFiles(*out, files); err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("%s", files[0].Data)
+	fmt.Printf("%s", sums)
 }
 
 // contents returns the binary, the README and the docs, with fixed times so that an archive is the same each time.
