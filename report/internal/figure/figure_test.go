@@ -185,3 +185,26 @@ func TestDataStaysTextAndExportsAreStable(t *testing.T) {
 		}
 	}
 }
+
+// A summary adds a column n, which is also a common name for a sample size.
+func TestASummarysOwnColumnsAreNoFacetOrControl(t *testing.T) {
+	tables := []*table.Table{
+		must(table.ReadCSV("runs", []byte("n,x,y\n10,1,1\n20,1,2\n"))),
+		must(table.ReadCSV("baseline", []byte("x,y\n1,1\n1,2\n"))),
+	}
+	const layers = ", x: x, y: y, layers: [{mark: line}, {mark: line, summary: mean, query: b}]"
+
+	f := must(must(read("facet: {columns: n}"+layers, nil)).Build(tables, nil, nil))
+	var got []string
+	for _, p := range f.panels {
+		got = append(got, fmt.Sprint(p.title.words(), ": ", len(p.series), " series"))
+	}
+	if strings.Join(got, "|") != "n = 10: 2 series|n = 20: 2 series" {
+		t.Errorf("the panels are %q", got)
+	}
+
+	f = must(must(read("control: n"+layers, nil)).Build(tables, nil, nil))
+	if notes := f.Notes(); strings.Join(notes, "|") != "Mean of 2 values.|Mean of 2 values." {
+		t.Errorf("the frames' notes are %q", notes)
+	}
+}

@@ -12,9 +12,10 @@ type rows struct {
 	*table.Table
 	roles
 
-	derived bool     // the table is a summary
-	cohorts []cohort // what was summarized
-	title   string   // of the axis of values, if the summary invents them
+	derived  bool     // the table is a summary
+	cohorts  []cohort // what was summarized
+	title    string   // of the axis of values, if the summary invents them
+	reserved []string // the columns of the figure's controls and facets, which the table may lack
 }
 
 // roles name the columns that play each part. A name that the table lacks is a constant, and an empty one NULL.

@@ -52,13 +52,12 @@ func (s sample) gather(column string, further ...string) (rows, error) {
 	}
 	out := rows{Table: &table.Table{}, roles: s.roles, derived: true}
 	out.text = ""
-
-	var names []string
 	for _, n := range s.spec.splitting() {
-		names = append(names, n.Text)
+		out.reserved = append(out.reserved, n.Text)
 	}
+
 	var splits []int
-	for _, name := range slices.Concat(names, []string{s.color, s.group}, further) {
+	for _, name := range slices.Concat(out.reserved, []string{s.color, s.group}, further) {
 		if i := s.Index(name); name != "" && i >= 0 && !slices.Contains(splits, i) {
 			splits = append(splits, i)
 			out.Columns = append(out.Columns, s.Columns[i])
@@ -128,9 +127,11 @@ func (c *cohort) keepDrawable(axis axisSpec) {
 	})
 }
 
-// addColumn returns the name that the column got, which is not one in use.
+// addColumn returns the name that the column got. That is not one in use, nor a facet's or a control's,
+// which would then split the layer by the new column.
 func (r *rows) addColumn(name string) string {
-	for r.Index(name) >= 0 {
+	taken := &table.Table{Columns: slices.Concat(r.Columns, r.reserved)}
+	for taken.Index(name) >= 0 {
 		name += "_"
 	}
 	r.Columns = append(r.Columns, name)
