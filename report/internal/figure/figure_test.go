@@ -208,3 +208,21 @@ func TestASummarysOwnColumnsAreNoFacetOrControl(t *testing.T) {
 		t.Errorf("the frames' notes are %q", notes)
 	}
 }
+
+func TestABinHoldsItsLeftEdgeOnALogAxis(t *testing.T) {
+	for lowest := -8; lowest <= 0; lowest++ {
+		csv := "x\n"
+		for k := range 5 {
+			csv += fmt.Sprintf("1e%d\n", lowest+k)
+		}
+
+		f := build("x: {column: x, scale: log}, layers: [{mark: histogram, bins: 4}]", csv)
+		var counts []table.Value
+		for _, row := range f.sources[0].Rows {
+			counts = append(counts, row[2])
+		}
+		if fmt.Sprint(counts) != "[1 1 1 2]" {
+			t.Errorf("the decades from 1e%d hold %v", lowest, counts)
+		}
+	}
+}

@@ -104,12 +104,28 @@ func (histogram) edges(raw sample, sorted []float64) []float64 {
 	}
 	edges := stats.Edges(places[0], places[len(places)-1], bins)
 	if log {
-		for k := range edges {
-			edges[k] = math.Pow(10, edges[k])
+		return edgesFromLogarithms(edges, sorted)
+	}
+	return edges
+}
+
+// edgesFromLogarithms returns the edges with some logarithms. The way there and back rounds, which must neither
+// push the sample's outermost values out, nor put a value that is on an edge, such as 0.001, into the bin below.
+func edgesFromLogarithms(places, sorted []float64) []float64 {
+	const rounding = 1e-12 // relative; a logarithm near 300 is itself only good to 1e-13
+	edges := make([]float64, len(places))
+	for k, place := range places {
+		edges[k] = math.Pow(10, place)
+	}
+
+	last := len(edges) - 1
+	edges[0] = min(edges[0], sorted[0])
+	edges[last] = max(edges[last], sorted[len(sorted)-1])
+	for k := 1; k < last; k++ {
+		near, _ := slices.BinarySearch(sorted, edges[k]*(1-rounding))
+		if near < len(sorted) && sorted[near] > edges[k-1] {
+			edges[k] = min(edges[k], sorted[near])
 		}
-		// Rounding must not push the outermost values out.
-		edges[0] = min(edges[0], sorted[0])
-		edges[bins] = max(edges[bins], sorted[len(sorted)-1])
 	}
 	return edges
 }
