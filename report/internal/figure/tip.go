@@ -128,8 +128,8 @@ func (l label) words() string {
 
 var (
 	superscripts = strings.NewReplacer(strings.Fields("− ⁻ 0 ⁰ 1 ¹ 2 ² 3 ³ 4 ⁴ 5 ⁵ 6 ⁶ 7 ⁷ 8 ⁸ 9 ⁹")...)
-	subscripts   = strings.NewReplacer(strings.Fields("_0 ₀ _1 ₁ _2 ₂ _3 ₃ ^2 ²")...)
-	texToken     = regexp.MustCompile(`\\[a-zA-Z]+|\\.|[{}]`)
+	smallDigits  = strings.NewReplacer(strings.Fields("_0 ₀ _1 ₁ _2 ₂ _3 ₃ ^2 ²")...)
+	texToken     = regexp.MustCompile(`\\[a-zA-Z]+|\\.|[_^](?:\d|\{\s*\d\s*\})|[{}]`)
 	texFraction  = regexp.MustCompile(`\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}`)
 	texStyle     = regexp.MustCompile(`^(math.*|text.*|operatorname|boldsymbol|left|right|[bB]igg?[lr]?|[,;:!])$`)
 	texSigns     = strings.Fields(`alpha α beta β gamma γ delta δ epsilon ε varepsilon ε zeta ζ eta η theta θ kappa κ
@@ -142,6 +142,10 @@ var (
 func mathsInWords(source string) string {
 	source = texFraction.ReplaceAllString(source, "($1)/($2)")
 	text := texToken.ReplaceAllStringFunc(source, func(token string) string {
+		if token[0] == '_' || token[0] == '^' { // a script of one digit; 10^{20} must not become 10²0
+			return smallDigits.Replace(token[:1] + strings.Trim(token[1:], "{} \t\n"))
+		}
+
 		name := token[1:]
 		for pair := range slices.Chunk(texSigns, 2) {
 			if pair[0] == name {
@@ -153,5 +157,5 @@ func mathsInWords(source string) string {
 		}
 		return name
 	})
-	return diag.Printable(subscripts.Replace(strings.Join(strings.Fields(text), " ")))
+	return diag.Printable(strings.Join(strings.Fields(text), " "))
 }
