@@ -192,7 +192,9 @@ func cutAt(separator string, ts []string) (parts [][]string) {
 	return append(parts, ts[start:])
 }
 
-var spacing = regexp.MustCompile(`^\s*[-+]?[\d.]*\s*(?:pt|em|ex|mm|cm|in|\\[A-Za-z]+skip\w*|\\jot)\s*$`)
+// spacing matches a length with any stretch. Another bracket after \\, such as [0,1], starts the row.
+var spacing = regexp.MustCompile(`^\s*[-+]?[\d.]*\s*(?:pt|bp|px|pc|em|ex|mu|mm|cm|in|\\[A-Za-z]+skip\w*|\\jot)` +
+	`\s*(?:(?:plus|minus).*)?$`)
 
 // skipSpacing takes off the * and the [4pt] that may follow \\.
 func skipSpacing(ts []string) []string {

@@ -316,3 +316,16 @@ func BenchmarkCorpus(b *testing.B) {
 		}
 	}
 }
+
+func TestTheLengthAfterARowIsNotPrinted(t *testing.T) {
+	for between, want := range map[string]string{
+		`[4pt]`: "b", `*[-.5em]`: "b", `[2\jot]`: "b", `[\medskipamount]`: "b", `[\parskip]`: "b",
+		`[1pc]`: "b", `[3bp]`: "b", `[4pt plus 1pt]`: "b",
+		`[0,1]`: "{}[0,1]b", ` [4pt]`: "{}[4pt]b",
+	} {
+		d, err := SplitRows(`\begin{align} a \\` + between + `b\end{align}`)
+		if err != nil || len(d.Rows) != 2 || d.Rows[1].TeX != want {
+			t.Errorf(`\\%s gives %v, %v`, between, d.Rows, err)
+		}
+	}
+}
