@@ -78,17 +78,16 @@ func (p plotter) byBar(text label, d datum) (spots []spot) {
 		return inner
 	}
 
-	end := d.value
 	way := 1.0
+	if d.value < d.base {
+		way = -1
+	}
+	end := d.value
 	switch {
-	case d.value < d.base && d.hasInterval():
+	case d.hasInterval() && way < 0:
 		end = min(end, d.low)
 	case d.hasInterval():
 		end = max(end, d.high)
-	}
-
-	if d.value < d.base {
-		way = -1
 	}
 
 	room := distance(p.point(d.at, 0), p.point(d.at+p.breadth/barSpan, 0))

@@ -64,10 +64,7 @@ func (c control) choiceIn(frame int) int { return frame / c.stride % len(c.value
 func (b *builder) makeFrames() error {
 	b.frames = 1
 	for _, spec := range slices.Backward(b.spec.controls) {
-		var values []table.Value
-		for _, key := range b.distinct(spec.column) {
-			values = append(values, key[0])
-		}
+		values := b.valuesOf(spec.column)
 		if err := b.limits.Check(limit.Panels, float64(b.frames*len(values))); err != nil {
 			return fmt.Errorf("has too many choices in its controls: %w", err)
 		}

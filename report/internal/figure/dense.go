@@ -28,7 +28,7 @@ func (f *Figure) weigh() {
 	for _, s := range f.allSeries() {
 		n := len(s.data)
 		if s.mark.traits().joined || s.mark == (violin{}) {
-			ordered := slices.IsSortedFunc(s.data, func(a, b datum) int {
+			ordered := slices.IsSortedFunc(s.data, func(a, b datum) int { // cmp.Compare would put a gap's NaN first
 				if a.at < b.at {
 					return -1
 				}

@@ -9,7 +9,8 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// change is a datum that differs between an earlier bundle and the present one. Either may be nil.
+// change is a datum that differs between an earlier bundle and the present one. Either may be nil,
+// and both are for a curve that only joins its points in another order.
 type change struct {
 	before, now *datum
 }
@@ -76,7 +77,7 @@ func (b *builder) comparePanel(p *panel) {
 }
 
 // changesOf pairs the data of two series: those that are the same, then those at one position,
-// and then, if as many points are left of each, in order. now may be nil.
+// and then in order: rules always, and points if as many are left of each. now may be nil.
 func changesOf(before, now *series) (changes []change) {
 	if now == nil {
 		now = &series{source: before.source}

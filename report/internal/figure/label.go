@@ -56,7 +56,6 @@ func (r run) width() (w float64) {
 		_, advance := glyph(c)
 		w += advance
 	}
-
 	if r.raised {
 		w *= raisedScale
 	}

@@ -129,7 +129,7 @@ func (p plotter) inside(text label, r vg.Rectangle, fill color.NRGBA) (spots []s
 func (d drawing) drawLetterings(byFrame map[int]*lettering, area vg.Rectangle) {
 	common := byFrame[everyFrame]
 	taken := d.drawLettering(everyFrame, common, common.markers, nil, area)
-	for _, frame := range slices.Sorted(maps.Keys(byFrame))[1:] {
+	for _, frame := range slices.Sorted(maps.Keys(byFrame))[1:] { // everyFrame sorts first
 		own := byFrame[frame]
 		if own.captions != nil {
 			d.in(frame, func() {

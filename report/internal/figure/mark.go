@@ -47,10 +47,10 @@ type traits struct {
 type needs int
 
 const (
-	bothAxes needs = iota
-	eitherAxis
-	anyAxis
-	onlyX
+	bothAxes   needs = iota
+	eitherAxis       // one and not the other, as a rule
+	anyAxis          // one or both, as a box
+	onlyX            // it works out y itself, as a histogram
 )
 
 func marks() map[string]mark {

@@ -37,10 +37,7 @@ func (b *builder) equation(column *tree.Node, v table.Value) label {
 // nameOf returns a value's label, which no other value of its column has.
 func (b *builder) nameOf(column *tree.Node, v table.Value) label {
 	if b.names[column.Text] == nil {
-		var values []table.Value
-		for _, key := range b.distinct(column) {
-			values = append(values, key[0])
-		}
+		values := b.valuesOf(column)
 		b.names[column.Text] = map[string]label{}
 		for k, name := range distinctLabels(values, nil) {
 			b.names[column.Text][identity(values[k])] = name

@@ -23,7 +23,7 @@ func (t *typist) outlines(l label, at vg.Point, size float64, upright bool) (pat
 			for _, shape := range r.formula.Shapes {
 				to := shape.At.Then(tex.Transform{ScaleX: scale, ScaleY: scale, X: x})
 				paths = append(paths, outline(tex.Segments(shape.Path), to))
-				paths = append(paths, t.letters(shape.Text, 884*to.ScaleX, to.X, to.Y)...)
+				paths = append(paths, t.letters(shape.Text, tex.TextSize*to.ScaleX, to.X, to.Y)...)
 			}
 		case r.raised:
 			paths = append(paths, t.letters(r.text, size*raisedScale, x, size*raisedBy)...)
@@ -60,6 +60,7 @@ func (t *typist) letters(text string, size, x, y float64) (paths []vg.Path) {
 
 		segments := make([]tex.Segment, len(pieces))
 		for k, piece := range pieces {
+			// sfnt numbers a move, a line and its two curves from 0 to 3. They have 1, 1, 2 and 3 points.
 			segments[k].Verb = "MLQC"[piece.Op]
 			for _, p := range piece.Args[:max(piece.Op, sfnt.SegmentOpLineTo)] {
 				segments[k].Points = append(segments[k].Points, [2]float64{float64(p.X) / 64, float64(p.Y) / 64})

@@ -14,16 +14,17 @@ import (
 const mostAcross = 4
 
 // distinct returns the combinations that some columns take, in order of first appearance.
+// If no row has them, it returns one of NULLs, so that a figure always has a panel and a frame.
 func (b *builder) distinct(columns ...*tree.Node) (keys [][]table.Value) {
 	seen := map[string]bool{}
 	key := make([]table.Value, len(columns))
 	for _, s := range b.sources {
-		places := s.placesOf(columns)
-		if len(columns) == 0 || slices.Contains(places, -1) {
+		indices := s.indicesOf(columns)
+		if len(columns) == 0 || slices.Contains(indices, -1) {
 			continue
 		}
 		for _, row := range s.Rows {
-			for k, i := range places {
+			for k, i := range indices {
 				key[k] = row[i]
 			}
 			if id := identity(key...); !seen[id] {
@@ -39,12 +40,20 @@ func (b *builder) distinct(columns ...*tree.Node) (keys [][]table.Value) {
 	return keys
 }
 
-// placesOf returns where the source has each of some columns, or −1.
-func (s *source) placesOf(columns []*tree.Node) (places []int) {
-	for _, n := range columns {
-		places = append(places, s.Index(n.Text))
+// valuesOf is distinct for one column.
+func (b *builder) valuesOf(column *tree.Node) (values []table.Value) {
+	for _, key := range b.distinct(column) {
+		values = append(values, key[0])
 	}
-	return places
+	return values
+}
+
+// indicesOf returns where the source has each of some columns, or −1.
+func (s *source) indicesOf(columns []*tree.Node) (indices []int) {
+	for _, n := range columns {
+		indices = append(indices, s.Index(n.Text))
+	}
+	return indices
 }
 
 func (b *builder) makePanels() error {
@@ -55,7 +64,7 @@ func (b *builder) makePanels() error {
 	}
 
 	b.columns = len(columns)
-	if len(rows) == 1 && b.columns > mostAcross {
+	if len(rows) == 1 && b.columns > mostAcross { // the fewest rows, as evenly filled as can be
 		b.columns = int(math.Ceil(float64(b.columns) / math.Ceil(float64(b.columns)/mostAcross)))
 	}
 
@@ -73,18 +82,18 @@ func (b *builder) makePanels() error {
 
 // rowsIn returns a source's rows in a panel. One that lacks a facet's column is drawn in every panel along it.
 func (b *builder) rowsIn(s *source, p *panel) (rows [][]table.Value) {
-	places := s.placesOf(b.spec.facets())
+	indices := s.indicesOf(b.spec.facets())
 	for _, row := range s.Rows {
-		if matches(row, places, p.key) {
+		if matches(row, indices, p.key) {
 			rows = append(rows, row)
 		}
 	}
 	return rows
 }
 
-// matches reports whether a row has a key's values, at those places that are not −1.
-func matches(row []table.Value, places []int, key []table.Value) bool {
-	for k, i := range places {
+// matches reports whether a row has a key's values, at those indices that are not −1.
+func matches(row []table.Value, indices []int, key []table.Value) bool {
+	for k, i := range indices {
 		if i >= 0 && !row[i].Equal(key[k]) {
 			return false
 		}

@@ -152,7 +152,8 @@ func (r rows) checkSize(each int) error {
 
 // sortCohorts puts each series in the order of its positions, if those are numbers. Series keep their order.
 func (r rows) sortCohorts() {
-	if r.Index(r.at) < 0 {
+	column := r.Index(r.at)
+	if column < 0 {
 		return
 	}
 	at := r.reader(r.at)
@@ -160,17 +161,15 @@ func (r rows) sortCohorts() {
 		return
 	}
 
-	series := map[string]int{}
-	seriesOf := func(c cohort) int {
-		return enrol(series, identity(slices.Delete(slices.Clone(c.key), r.Index(r.at), r.Index(r.at)+1)...))
-	}
 	type ranked struct {
 		cohort
 		series int
 	}
+	series := map[string]int{}
 	all := make([]ranked, len(r.cohorts))
 	for k, c := range r.cohorts {
-		all[k] = ranked{c, seriesOf(c)}
+		withoutPosition := slices.Delete(slices.Clone(c.key), column, column+1)
+		all[k] = ranked{c, enrol(series, identity(withoutPosition...))}
 	}
 
 	slices.SortStableFunc(all, func(a, b ranked) int {

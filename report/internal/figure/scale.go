@@ -160,6 +160,8 @@ func (s *scale) settle() {
 	if !onZero || s.low != 0 {
 		s.low -= pad
 	}
+
+	// The author's limits replace the padded ends, unless that leaves no range. One that is not given is NaN.
 	if s.high-lowest > pad/2 {
 		s.low = lowest
 	}

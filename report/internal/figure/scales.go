@@ -86,6 +86,7 @@ func (b *builder) nameAxes(s *source) {
 	}
 
 	for axis, column := range columns {
+		// The append keeps an empty title from being nil, which means that the axis is not used.
 		switch {
 		case column == "" || b.titles[axis] != nil:
 		case b.spec.axes[axis].labelled:

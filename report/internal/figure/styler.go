@@ -118,7 +118,7 @@ func (b *builder) styleOf(s *series, reserved map[color.NRGBA]bool) style {
 	traits := src.mark.traits()
 	split := src.color != ""
 	peers, variant := b.peers(src)
-	out := style{
+	out := style{ // grey and dashed, which is how a rule without a color column stays
 		mark:    src.mark,
 		color:   frame,
 		dash:    1,

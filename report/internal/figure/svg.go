@@ -103,7 +103,7 @@ func (s *svgSurface) path(p vg.Path) {
 	s.WriteString(`"`)
 }
 
-func paint(attribute string, c color.NRGBA) string {
+func colorAttributes(attribute string, c color.NRGBA) string {
 	out := fmt.Sprintf(` %s="#%02x%02x%02x"`, attribute, c.R, c.G, c.B)
 	if c.A < 255 {
 		out += fmt.Sprintf(` %s-opacity="%s"`, attribute, tex.Decimal(float64(c.A)/255, 2))
@@ -113,7 +113,8 @@ func paint(attribute string, c color.NRGBA) string {
 
 func (s *svgSurface) stroke(p vg.Path, style draw.LineStyle) {
 	s.path(p)
-	s.WriteString(paint("stroke", style.Color.(color.NRGBA)) + ` stroke-width="` + short(float64(style.Width)) + `"`)
+	s.WriteString(colorAttributes("stroke", style.Color.(color.NRGBA)))
+	s.WriteString(` stroke-width="` + short(float64(style.Width)) + `"`)
 	if style.Dashes != nil {
 		s.WriteString(` stroke-dasharray="` + strings.Trim(fmt.Sprint(style.Dashes), "[]") + `"`)
 	}
@@ -125,7 +126,7 @@ func (s *svgSurface) fill(p vg.Path, c color.NRGBA, tip string) {
 		return
 	}
 	s.path(p)
-	s.WriteString(paint("fill", c))
+	s.WriteString(colorAttributes("fill", c))
 	if isBox(p) && distance(p[0].Pos, p[2].Pos) > sharpFrom {
 		s.WriteString(` shape-rendering="crispEdges"`)
 	}
@@ -175,7 +176,7 @@ func (s *svgSurface) text(l label, at vg.Point, size float64, c color.NRGBA, upr
 		turn = " rotate(-90)"
 	}
 	fmt.Fprintf(s, `<g class="label" transform="translate(%s)%s" font-size="%s"%s>`,
-		pair(at), turn, short(size), paint("fill", c))
+		pair(at), turn, short(size), colorAttributes("fill", c))
 
 	x := 0.0
 	for _, r := range l {

@@ -28,7 +28,6 @@ func (s *scale) ticks(most int) (ticks []tick) {
 	}
 
 	var values []float64
-	var labels []label
 	for ; ; most-- { // a format may be too coarse for many ticks
 		if s.log {
 			values = logTicks(s.low, s.high, most)
@@ -40,6 +39,7 @@ func (s *scale) ticks(most int) (ticks []tick) {
 		}
 	}
 
+	var labels []label
 	if s.format != nil && spellsExactly(*s.format, values) {
 		for _, x := range values {
 			labels = append(labels, numberLabel(s.format.Round(x)))
@@ -130,7 +130,6 @@ func tickLabels(values []float64, log bool) (labels []label) {
 	for _, x := range values {
 		decimals = max(decimals, decimalsOf(x))
 	}
-
 	for _, x := range values {
 		if log {
 			decimals = decimalsOf(x)
@@ -149,7 +148,7 @@ func decimalsOf(x float64) int {
 // decimal returns the float nearest to digits × 10^exponent.
 func decimal(digits float64, exponent int) float64 {
 	x, _ := strconv.ParseFloat(strconv.FormatFloat(digits, 'f', 0, 64)+"e"+strconv.Itoa(exponent), 64)
-	return x + 0
+	return x + 0 // which turns −0 into 0
 }
 
 // linearTicks takes the finest step of 1, 2 or 5 times a power of ten that gives few

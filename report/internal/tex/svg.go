@@ -19,7 +19,7 @@ type Glyphs struct {
 // Decimal returns x to at most the given places, without trailing zeros.
 func Decimal(x float64, places int) string {
 	scale := math.Pow10(places)
-	return strconv.FormatFloat(math.Round(x*scale)/scale+0, 'f', -1, 64)
+	return strconv.FormatFloat(math.Round(x*scale)/scale+0, 'f', -1, 64) // +0 turns −0 into 0
 }
 
 // Use returns the formula's shapes, in its own coordinates.
@@ -28,8 +28,8 @@ func (g *Glyphs) Use(f *Formula) string {
 	for _, s := range f.Shapes {
 		if s.Text != "" {
 			s.At.ScaleY *= -1
-			fmt.Fprintf(&out, `<text font-size="884" font-family="serif"%s>%s</text>`,
-				attributes(s), html.EscapeString(s.Text))
+			fmt.Fprintf(&out, `<text font-size="%d" font-family="serif"%s>%s</text>`,
+				TextSize, attributes(s), html.EscapeString(s.Text))
 			continue
 		}
 		out.WriteString(`<use href="#` + g.Prefix + strconv.Itoa(g.id(s.Path)) + `"` + attributes(s) + "/>")

@@ -35,6 +35,9 @@ type Shape struct {
 	code rune // of a glyph, and 0 for a rule
 }
 
+// TextSize is the font size of a Shape's Text, as MathJax sets it.
+const TextSize = 884
+
 // Transform scales and then moves a point.
 type Transform struct{ ScaleX, ScaleY, X, Y float64 }
 
@@ -98,7 +101,7 @@ func (s *Setter) typeset(source string, display bool) (*Formula, error) {
 	}
 	s.memory.keep(key, f)
 
-	own := *f
+	own := *f // Typeset gives it a Source, and several sources may expand alike
 	return &own, nil
 }
 
