@@ -40,13 +40,13 @@ func Definitions(source string) (definitions []Definition, rest string, err erro
 		if !ok {
 			return nil, "", fmt.Errorf(`this %s is not whole; write it as %s`, ts[0], exampleOf(ts[0]))
 		}
-
 		for _, t := range tokens(d.Body) {
 			if parameter(t) > d.Arguments {
 				return nil, "", fmt.Errorf(`%s uses %s, but takes %d arguments; say how many, as in %s`,
 					d.Name, t, d.Arguments, exampleOf(ts[0]))
 			}
 		}
+
 		definitions = append(definitions, d)
 		ts = after
 	}
@@ -111,9 +111,9 @@ func (d *Definition) readArguments(ts []string) (rest []string, ok bool) {
 	if !given {
 		return rest, true
 	}
-	n, err := strconv.Atoi(strings.TrimSpace(join(count)))
-
 	first, rest, optional := bracketed(rest)
+
+	n, err := strconv.Atoi(strings.TrimSpace(join(count)))
 	d.Arguments = n
 	d.Optional = optional
 	d.Default = join(first)

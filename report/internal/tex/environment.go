@@ -92,8 +92,10 @@ func (r *reader) form(name string) (g grid, known bool) {
 		r.raw(`\begin` + group(name))
 	case "eqnarray":
 		displayed("rcl", 0, 0, 2000)
-	case "gathered", "gather", "lgathered", "rgathered":
-		displayed(strings.Replace(name[:1], "g", "c", 1), 1000)
+	case "gathered", "gather":
+		displayed("c", 1000)
+	case "lgathered", "rgathered":
+		displayed(name[:1], 1000)
 	case "multline":
 		displayed("c", 1000)
 		g.staggered = true

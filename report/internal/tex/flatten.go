@@ -30,7 +30,8 @@ func render(tex string, insets []*Formula) (*Formula, error) {
 		Formula: &Formula{Width: box[2], Height: -box[1], Depth: box[3] + box[1]},
 		insets:  insets,
 	}
-	return f.Formula, f.addAll(root.children, context{at: Transform{ScaleX: 1, ScaleY: -1}, outermost: true})
+	err = f.addAll(root.children, context{at: Transform{ScaleX: 1, ScaleY: -1}, outermost: true})
+	return f.Formula, err
 }
 
 // flattener turns the library's tree into a list of shapes.

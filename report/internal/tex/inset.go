@@ -3,7 +3,6 @@ package tex
 import (
 	"fmt"
 	"strconv"
-	"strings"
 )
 
 // A mark is a colour that no author can write. It passes through the library, and tells
@@ -101,8 +100,8 @@ func (r *reader) rule() atom {
 // colorBox mends \colorbox and \fcolorbox, whose text the library would print as it is.
 func (r *reader) colorBox(command string) atom {
 	const padding = 300
-	var colors []string
-	for range 1 + strings.Count(command, "f") {
+	colors := []string{r.color(command)}
+	if command == `\fcolorbox` {
 		colors = append(colors, r.color(command))
 	}
 	content := r.draw(r.textBox(`\mbox`).tex, r.style)

@@ -28,7 +28,7 @@ type mode struct {
 	font        string // a key of alphabets, or empty
 	bold        bool
 	overprinted bool
-	depth       int
+	depth       int // of the groups around it, for the limit
 }
 
 func (m mode) in(s style) mode {

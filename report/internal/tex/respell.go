@@ -71,17 +71,15 @@ var respellings = map[string]string{
 
 // respell takes a command's arguments, and mends what it stands for.
 func (r *reader) respell(command string) atom {
-	var (
-		args      [][]string
-		expansion []string
-	)
 	body := tokens(respellings[command])
+	var args [][]string
 	for _, t := range body {
 		for len(args) < parameter(t) {
 			args = append(args, r.written(command))
 		}
 	}
 
+	var expansion []string
 	for _, t := range body {
 		if n := parameter(t); n > 0 {
 			expansion = append(expansion, args[n-1]...)
@@ -89,6 +87,7 @@ func (r *reader) respell(command string) atom {
 			expansion = append(expansion, t)
 		}
 	}
+
 	in := r.mode
 	in.depth-- // these braces are not the author's
 	return r.mend(expansion, in)

@@ -107,26 +107,19 @@ func SplitRows(source string) (Display, error) {
 		}
 		body = rest
 	}
-	return d, d.readRows(name, body)
+	err := d.readRows(name, body)
+	return d, err
 }
 
 // unwrap returns what stands before an environment's \end, and whether that ends the formula.
 func unwrap(source, name string) (inside []string, whole bool) {
 	ts := tokens(source)
-	open := 1
-	for k, t := range ts {
-		switch t {
-		case `\begin`:
-			open++
-		case `\end`:
-			open--
-		}
-		if open == 0 {
-			closing, rest, _ := argument(ts[k+1:])
-			return ts[:k], join(closing) == name && len(skipSpace(rest)) == 0
-		}
+	end := closer(ts, `\begin`, `\end`)
+	if end < 0 {
+		return nil, false
 	}
-	return nil, false
+	closing, rest, _ := argument(ts[end+1:])
+	return ts[:end], join(closing) == name && len(skipSpace(rest)) == 0
 }
 
 func rowEnvironment(name string) string {
@@ -174,7 +167,7 @@ func (d *Display) readRows(name string, body []string) error {
 	return nil
 }
 
-// cutAt splits ts at a token, where that is in no group or environment.
+// cutAt splits ts at a token, where that is in no group or environment. Unlike splitAt, it also cuts within a \left.
 func cutAt(separator string, ts []string) (parts [][]string) {
 	depth := 0
 	start := 0

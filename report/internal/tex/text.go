@@ -73,6 +73,7 @@ func (r *reader) textBox(command string) atom {
 	return atom{tex: group(size + r.text(r.raw(command), face{}.after(command), in))}
 }
 
+// text mends a list of tokens that is text. A colour or a size holds to its end.
 func (m *mender) text(ts []string, f face, in mode) string {
 	r := m.reader(ts, in)
 	var out strings.Builder
@@ -91,16 +92,21 @@ func (m *mender) text(ts []string, f face, in mode) string {
 		case t == "$" || t == `\(`:
 			out.WriteString(group(r.mend(r.mathsInText(), r.mode).String()))
 		case textBoxes[t]:
-			out.WriteString(r.text(r.raw(r.next()), f.after(t), r.mode))
+			r.next()
+			out.WriteString(r.text(r.raw(t), f.after(t), r.mode))
 		case textDeclarations[t] != "":
-			f = f.after(textDeclarations[r.next()])
+			r.next()
+			f = f.after(textDeclarations[t])
 			r.rest = skipSpace(r.rest)
 		case t == `\textcolor`:
-			out.WriteString(r.color(r.next()) + group(r.text(r.raw(t), f, r.mode)))
+			color := r.color(r.next())
+			out.WriteString(color + group(r.text(r.raw(t), f, r.mode)))
 		case t == `\color`:
-			return out.String() + r.color(r.next()) + group(r.text(r.rest, f, r.mode))
+			color := r.color(r.next())
+			return out.String() + color + group(r.text(r.rest, f, r.mode))
 		case sizeCommands[t]:
-			return out.String() + group(r.next()+" "+r.text(skipSpace(r.rest), f, r.mode))
+			r.next()
+			return out.String() + group(t+" "+r.text(skipSpace(r.rest), f, r.mode))
 		case textAsMaths[t]:
 			out.WriteString(group(r.nucleus(r.next()).String()))
 		default:
