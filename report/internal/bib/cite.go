@@ -130,10 +130,11 @@ func (l *List) Cite(c *doc.Citation) []doc.Inline {
 		items = append(items, join(", ", join(" ", item.Prefix, label), item.Suffix))
 	}
 
-	text := slices.Concat(doc.Words("["), join("; ", items...), doc.Words("]"))
+	opening, closing := "[", "]"
 	if l.authorYear {
-		text = slices.Concat(doc.Words("("), join("; ", items...), doc.Words(")"))
+		opening, closing = "(", ")"
 	}
+	text := slices.Concat(doc.Words(opening), join("; ", items...), doc.Words(closing))
 	if c.InText {
 		return join("\u00a0", ShortNames(l.byKey[c.Items[0].Key].Work), text)
 	}

@@ -195,7 +195,7 @@ func (p *parser) entry() *bibtexEntry {
 	}
 
 	e.fault = p.fields(e, closer)
-	if e.fault != nil {
+	if e.fault != nil { // reading goes on at the next line that starts an entry
 		p.take(len(p.rest()))
 	}
 	return e

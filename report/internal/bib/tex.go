@@ -3,6 +3,7 @@ package bib
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -54,6 +55,7 @@ func (r *texReader) next() string {
 	return token
 }
 
+// longestToken bounds the text that texToken is matched against.
 const longestToken = 64
 
 // group reads up to the brace that closes it, or to the end.
@@ -128,7 +130,7 @@ func (r *texReader) item(token string) []doc.Inline {
 		address := unescaper.Replace(r.rawArgument())
 		return link(address, r.argument())
 	case `\enquote`, `\mkbibquote`:
-		return append(append(doc.Words("“"), r.argument()...), doc.Words("”")...)
+		return slices.Concat(doc.Words("“"), r.argument(), doc.Words("”"))
 	case `\noopsort`:
 		r.rawArgument()
 		return nil

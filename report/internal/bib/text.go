@@ -40,7 +40,8 @@ func joinText(text []doc.Inline) (joined []doc.Inline) {
 			run.WriteString(t.Text)
 			continue
 		}
-		joined = append(append(joined, words(run.String())...), n)
+		joined = append(joined, words(run.String())...)
+		joined = append(joined, n)
 		run.Reset()
 	}
 	return append(joined, words(run.String())...)

@@ -25,7 +25,7 @@ type step struct {
 }
 
 type edge struct {
-	from, to int // places among the steps; from is the lower
+	from, to int // places among the steps; from is the earlier
 	flow     flow
 }
 

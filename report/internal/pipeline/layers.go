@@ -116,13 +116,13 @@ func pack(layer []*node) {
 // pull returns the mean place of a node's neighbours on the given sides, or its own if it has none.
 func (n *node) pull(before, after bool) float64 {
 	var places []float64
-	for _, l := range n.before {
-		if before {
+	if before {
+		for _, l := range n.before {
 			places = append(places, l.from.middle)
 		}
 	}
-	for _, l := range n.after {
-		if after {
+	if after {
+		for _, l := range n.after {
 			places = append(places, l.to.middle)
 		}
 	}
