@@ -175,7 +175,7 @@ func TestEveryDelimiterOfMaths(t *testing.T) {
 		"\\begin{equation}\na\n=\nb\n\\end{equation}\n\\begin{equation*}c\\end{equation*}", "«a = b»(1) «c»",
 		"\\begin{align}\nm &= 1 \\label{eq:M} \\\\[2pt]\nw^{*} &= 2 \\nonumber \\\\\nv^{*} &= 3 \\\\\n\\end{align}\n"+
 			"By \\eqref{eq:M}, $\\eqref{eq:M}$, \\ref{eq:M}, @eq:M.",
-		`«\begin{aligned} m &= 1 \\ w^{*} &= 2 \\ v^{*} &= 3 \end{aligned}»(1)(2) By (1), (1), 1, Equation 1.`,
+		`«\begin{aligned} m &= 1 \\[2pt] w^{*} &= 2 \\ v^{*} &= 3 \end{aligned}»(1)(2) By (1), (1), 1, Equation 1.`,
 		`\begin{gather} a \tag{$\ast$}\label{a} \\ b \\ c \tag*{C} \end{gather} $x \overset{\eqref{a}}{=} y$`,
 		`«\begin{gathered} a \\ b \\ c \end{gathered}»(«\ast»)(1)C «x \overset{{\text{(}{\ast}\text{)}}}{=} y»`,
 		`$$\begin{align} a \\ b \end{align}$$`, `«\begin{aligned} a \\ b \end{aligned}»`,

@@ -28,6 +28,7 @@ type Math struct {
 // Row is a line of a formula that may have a number.
 type Row struct {
 	TeX    string
+	Skip   string  // the [4pt] of the \\ before it, or empty
 	Target *Target // nil if it has no number
 	// Tagged tells that the number is the author's, and Bare that it has no parentheses.
 	Tagged, Bare bool
@@ -52,6 +53,14 @@ func (m *Math) Fill(maths func(hole Inline, before, after string) string) (rows 
 		rows = append(rows, filled)
 	}
 	return rows
+}
+
+// Skips returns the Skip of each row.
+func (m *Math) Skips() (skips []string) {
+	for _, row := range m.Rows {
+		skips = append(skips, row.Skip)
+	}
+	return skips
 }
 
 func (m *Math) children() []Node {

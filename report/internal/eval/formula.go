@@ -34,11 +34,11 @@ func (e *evaluator) formula(m *doc.Math) (err error) {
 	numbered := slices.ContainsFunc(m.Rows, func(row doc.Row) bool { return row.Target != nil })
 
 	setter := e.Document.Setter
-	if f.Set, err = setter.Typeset(tex.JoinRows(m.Environment, m.Pairs, f.Rows), m.Display); err != nil {
+	if f.Set, err = setter.Typeset(tex.JoinRows(m.Environment, m.Pairs, f.Rows, m.Skips()), m.Display); err != nil {
 		return m.Pos.Blame(err)
 	}
 	if numbered && len(f.Rows) > 1 {
-		f.Baselines = setter.Baselines(m.Environment, m.Pairs, f.Rows)
+		f.Baselines = setter.Baselines(m.Environment, m.Pairs, f.Rows, m.Skips())
 		if f.Baselines == nil {
 			return m.Pos.Errorf("the rows of this formula cannot be numbered; write each as an equation of its own")
 		}

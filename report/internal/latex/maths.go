@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"reprise/report/internal/doc"
 	"reprise/report/internal/tex"
@@ -29,7 +28,7 @@ func (r *renderer) formula(m *doc.Math) string {
 		rows[k] = row
 	}
 
-	joined := tex.JoinRows(m.Environment, m.Pairs, rows)
+	joined := tex.JoinRows(m.Environment, m.Pairs, rows, m.Skips())
 	switch {
 	case !m.Display && joined == "":
 		return ""
@@ -82,7 +81,7 @@ func (r *renderer) display(m *doc.Math, rows []string) string {
 		arguments = "{" + strconv.Itoa(m.Pairs) + "}"
 	}
 
-	display := start + environment(name, arguments, strings.Join(rows, " \\\\\n"))
+	display := start + environment(name, arguments, tex.JoinLines(rows, m.Skips(), "\n"))
 	if m.Environment == "" || width <= plainFormula {
 		return display
 	}

@@ -133,6 +133,6 @@ func (r *reader) checkFormula(m *doc.Math) {
 		return
 	}
 	rows := m.Fill(func(doc.Inline, string, string) string { return "{0}" })
-	_, err := r.document.Setter.Typeset(tex.JoinRows(m.Environment, m.Pairs, rows), m.Display)
+	_, err := r.document.Setter.Typeset(tex.JoinRows(m.Environment, m.Pairs, rows, m.Skips()), m.Display)
 	r.fail(m.Pos.Blame(err))
 }

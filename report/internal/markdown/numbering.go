@@ -13,11 +13,12 @@ import (
 func (r *reader) numberRows(d tex.Display, w written, pos diag.Pos) *doc.Math {
 	labelled := false
 	marked := false
-	var plain []string
+	var plain, skips []string
 	for _, row := range d.Rows {
 		labelled = labelled || row.Label != ""
 		marked = marked || row.Label != "" || row.Tag != ""
 		plain = append(plain, row.TeX)
+		skips = append(skips, row.Skip)
 	}
 
 	switch {
@@ -28,13 +29,13 @@ func (r *reader) numberRows(d tex.Display, w written, pos diag.Pos) *doc.Math {
 	case (marked || w.id != "") && r.ofData:
 		r.failf(pos, "text from a table cannot number an equation")
 	case !marked && (w.id != "" || !w.display):
-		d = tex.Display{Rows: []tex.Row{{TeX: tex.JoinRows(d.Environment, d.Pairs, plain)}}}
+		d = tex.Display{Rows: []tex.Row{{TeX: tex.JoinRows(d.Environment, d.Pairs, plain, skips)}}}
 	}
 
 	m := &doc.Math{Display: w.display, Environment: d.Environment, Pairs: d.Pairs, Pos: pos}
 	every := d.Numbers && (w.bare || labelled) && !r.ofData
 	for _, row := range d.Rows {
-		numbered := doc.Row{TeX: row.TeX, Tagged: row.Tag != "", Bare: row.BareTag}
+		numbered := doc.Row{TeX: row.TeX, Skip: row.Skip, Tagged: row.Tag != "", Bare: row.BareTag}
 		if r.err == nil && (every && !row.NoNumber || row.Label != "" || row.Tag != "" || w.id != "") {
 			numbered.Target = r.equationTarget(row, w.id, pos)
 		}

@@ -16,9 +16,9 @@ const (
 )
 
 // JoinRows returns the rows of an align, alignat, gather or multline as one formula with no
-// numbers. pairs is alignat's argument. With no environment there is one row.
-func JoinRows(environment string, pairs int, rows []string) string {
-	body := strings.Join(rows, ` \\ `)
+// numbers. pairs is alignat's argument, and skips has each row's Skip. With no environment there is one row.
+func JoinRows(environment string, pairs int, rows, skips []string) string {
+	body := JoinLines(rows, skips, " ")
 	switch environment {
 	case "":
 		return body
@@ -30,14 +30,26 @@ func JoinRows(environment string, pairs int, rows []string) string {
 	return `\begin{gathered} ` + body + ` \end{gathered}`
 }
 
+// JoinLines puts a \\ between rows, with the skip of the row that follows it and then some space.
+func JoinLines(rows, skips []string, space string) string {
+	var out strings.Builder
+	for k, row := range rows {
+		if k > 0 {
+			out.WriteString(` \\` + skips[k] + space)
+		}
+		out.WriteString(row)
+	}
+	return out.String()
+}
+
 // Baselines returns the height of each row's baseline in the displayed formula of JoinRows,
 // or nil if they cannot be told.
-func (s *Setter) Baselines(environment string, pairs int, rows []string) []float64 {
+func (s *Setter) Baselines(environment string, pairs int, rows, skips []string) []float64 {
 	marked := make([]string, len(rows))
 	for k, row := range rows {
 		marked[k] = row + " " + rowMark
 	}
-	f, err := s.Typeset(JoinRows(environment, pairs, marked), true)
+	f, err := s.Typeset(JoinRows(environment, pairs, marked, skips), true)
 	if err != nil {
 		return nil
 	}
@@ -69,6 +81,7 @@ type Display struct {
 // Row is a row without the commands that number it.
 type Row struct {
 	TeX        string
+	Skip       string // the [4pt] of the \\ before it, or empty
 	Label, Tag string
 	BareTag    bool // as \tag*
 	NoNumber   bool
@@ -140,8 +153,9 @@ func (d *Display) readRows(name string, body []string) error {
 
 	var shared Row // a multline has one number, on its last row
 	for k, ts := range rows {
+		skip := ""
 		if k > 0 {
-			ts = skipSpacing(ts)
+			skip, ts = cutSkip(ts)
 		}
 		if k > 0 && k == len(rows)-1 && len(skipSpace(ts)) == 0 {
 			break
@@ -151,12 +165,13 @@ func (d *Display) readRows(name string, body []string) error {
 		}
 
 		row := shared
+		row.Skip = skip
 		if err := row.read(ts); err != nil {
 			return err
 		}
 		if name == "multline" {
 			shared = row
-			row = Row{TeX: row.TeX, NoNumber: true}
+			row = Row{TeX: row.TeX, Skip: skip, NoNumber: true}
 		}
 		d.Rows = append(d.Rows, row)
 	}
@@ -189,15 +204,23 @@ func cutAt(separator string, ts []string) (parts [][]string) {
 var spacing = regexp.MustCompile(`^\s*[-+]?[\d.]*\s*(?:pt|bp|px|pc|em|ex|mu|mm|cm|in|\\[A-Za-z]+skip\w*|\\jot)` +
 	`\s*(?:(?:plus|minus).*)?$`)
 
-// skipSpacing takes off the * and the [4pt] that may follow \\.
-func skipSpacing(ts []string) []string {
+// cutSkip takes off the * and the [4pt] that may follow \\. The skip is respelt in points, so that no command
+// in it reaches LaTeX. One whose size is not known here, such as \parskip, is dropped.
+func cutSkip(ts []string) (skip string, rest []string) {
 	if len(ts) > 0 && ts[0] == "*" {
 		ts = ts[1:]
 	}
-	if length, rest, ok := bracketed(ts); ok && ts[0] == "[" && spacing.MatchString(join(length)) {
-		return rest
+	written, rest, ok := bracketed(ts)
+	if !ok || ts[0] != "[" || !spacing.MatchString(join(written)) {
+		return "", ts
 	}
-	return ts
+
+	r := reader{mender: &mender{}}
+	length := r.lengthOf(written, `\\[…]`)
+	if r.err != nil {
+		return "", rest
+	}
+	return "[" + Decimal(length/units["pt"], 3) + "pt]", rest
 }
 
 func (r *Row) read(ts []string) (err error) {

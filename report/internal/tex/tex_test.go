@@ -329,3 +329,20 @@ func TestTheLengthAfterARowIsNotPrinted(t *testing.T) {
 		}
 	}
 }
+
+func TestTheLengthAfterARowMovesTheNextOne(t *testing.T) {
+	d, err := SplitRows(`\begin{align} a \\[2\jot] b \\ c \end{align}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var rows, skips []string
+	for _, row := range d.Rows {
+		rows = append(rows, row.TeX)
+		skips = append(skips, row.Skip)
+	}
+
+	y := setter(t).Baselines(d.Environment, d.Pairs, rows, skips)
+	if len(y) != 3 || math.Round((y[0]-y[1])-(y[1]-y[2])) != 600 {
+		t.Errorf("the baselines are at %v", y)
+	}
+}
