@@ -2,7 +2,6 @@ package report
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"slices"
 
@@ -15,15 +14,10 @@ import (
 // LaTeX returns the files of a manuscript, sorted by path. paper.tex compiles with pdflatex and BibTeX.
 // A picture in SVG needs the program rsvg-convert.
 func (t *Template) LaTeX(ctx context.Context, r *result.Result) ([]result.File, error) {
-	report, err := t.evaluate(ctx, r)
+	report, err := t.evaluateWhole(ctx, r)
 	if err != nil {
 		return nil, err
 	}
-	if len(report.Claims) < len(t.document.Claims) {
-		return nil, errors.New("the result lacks the template's verdicts; compute it from the same project")
-	}
-	t.warn(report.Warnings)
-
 	drawings, err := t.draw(ctx, report, []string{"pdf"})
 	if err != nil {
 		return nil, err

@@ -78,15 +78,10 @@ func Open(ctx context.Context, outline *result.Result, options Options) (*Templa
 // Render returns the files of the bundle, sorted by path. It does not change r,
 // and the template can be rendered again, also after an error.
 func (t *Template) Render(ctx context.Context, r *result.Result) ([]result.File, error) {
-	report, err := t.evaluate(ctx, r)
+	report, err := t.evaluateWhole(ctx, r)
 	if err != nil {
 		return nil, err
 	}
-	if len(report.Claims) < len(t.document.Claims) {
-		return nil, errors.New("the result lacks the template's verdicts; compute it from the same project")
-	}
-	t.warn(report.Warnings)
-
 	drawings, err := t.draw(ctx, report, r.FigureFormats)
 	if err != nil {
 		return nil, err
@@ -146,12 +141,23 @@ func (t *Template) evaluate(ctx context.Context, r *result.Result) (*eval.Report
 	return eval.Evaluate(ctx, t.document, r, db, t.limits)
 }
 
-// draw reads the pictures that scripts made, and draws the other figures as SVG and in the given formats.
-func (t *Template) draw(ctx context.Context, report *eval.Report, formats []string) (artwork.Drawings, error) {
-	if err := report.ReadOutputs(t.limits); err != nil {
+// evaluateWhole is evaluate for a result that has its verdicts, and also reads the pictures that scripts made.
+func (t *Template) evaluateWhole(ctx context.Context, r *result.Result) (*eval.Report, error) {
+	report, err := t.evaluate(ctx, r)
+	if err != nil {
 		return nil, err
 	}
+	if len(report.Claims) < len(t.document.Claims) {
+		return nil, errors.New("the result lacks the template's verdicts; compute it from the same project")
+	}
 
+	err = report.ReadOutputs(t.limits)
+	t.warn(report.Warnings)
+	return report, err
+}
+
+// draw draws the figures of queries and of the pipeline, as SVG and in the given formats.
+func (t *Template) draw(ctx context.Context, report *eval.Report, formats []string) (artwork.Drawings, error) {
 	drawings, err := artwork.Draw(ctx, report, artwork.Options{
 		Formats: formats,
 		Limits:  t.limits,

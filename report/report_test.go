@@ -123,7 +123,7 @@ func TestBadTemplatesNameTheirLine(t *testing.T) {
 		"@fig-b\n" + block("figure", aFigure): `t.md:3:1: @fig-b .*did you mean "fig-a"`,
 		"[@zuo]":                              `t.md:3:1: @zuo names no`,
 		"[a](#b)":                             `t.md:3:1: the link #b leads nowhere`,
-		"![a](https://example.org/a.png)":     `t.md:3:1: .*must be .* in the project`,
+		"![a](https://example.org/a.png)":     `t.md:3:1: .*must be .* the project has`,
 		"![a](../a.png)":                      `leaves the root`,
 		"```{claim} cc\n```":                  `t.md:3:4: the manifest has no claim "cc"; did you mean "c"`,
 		"```{claim} c\n\nText.":               `takes no body`,

@@ -42,9 +42,12 @@ func comparePicture(stored result.Output, fresh *result.Output, tolerance result
 		return f, err
 	}
 
-	if strings.EqualFold(path.Ext(stored.Path), ".svg") {
+	switch strings.ToLower(path.Ext(stored.Path)) {
+	case ".svg":
 		f.Status, f.Detail = compareDrawings(before, after)
-	} else {
+	case ".pdf":
+		f.Status, f.Detail = comparePDFs(before, after)
+	default:
 		f.Status, f.Detail = comparePixels(before, after, tolerance)
 	}
 	if f.Status == Different {
@@ -86,6 +89,17 @@ func compareDrawings(stored, fresh []byte) (Status, string) {
 		return Different, "the script draws something else"
 	}
 	return Identical, "apart from its metadata and the names of its parts"
+}
+
+// pdfNote matches what a PDF says of its making, and the table of offsets, which the length of that shifts.
+var pdfNote = regexp.MustCompile(`/(?:CreationDate|ModDate|Creator|Producer) ?\((?:[^()\n]|\([^()\n]*\)){0,200}\)|` +
+	`/ID ?\[(?:\s*<[0-9A-Fa-f]*>){2}\s*\]|(?m:^xref)\s[\d\snf]*|startxref\s+\d+`)
+
+func comparePDFs(stored, fresh []byte) (Status, string) {
+	if !bytes.Equal(pdfNote.ReplaceAll(stored, nil), pdfNote.ReplaceAll(fresh, nil)) {
+		return Different, "the script writes another PDF"
+	}
+	return Identical, "apart from its dates and the name of its program"
 }
 
 // mostPixels bounds the memory of decoding a stranger's picture.

@@ -1,9 +1,7 @@
 package doc
 
 import (
-	"path"
 	"slices"
-	"strings"
 
 	"reprise/internal/base/diag"
 	"reprise/internal/base/number"
@@ -61,24 +59,6 @@ type Link struct {
 
 func (l *Link) children() []Node { return nodes(l.Text) }
 
-// Picture is an image file.
-type Picture struct {
-	Path   string // within the project, or from a run's folder
-	Format string // png, jpeg, gif, webp or svg
-	Data   []byte
-}
-
-// PictureFormat returns the format that a file's name stands for, or nothing.
-func PictureFormat(name string) string {
-	switch ending := strings.ToLower(path.Ext(name)); ending {
-	case ".jpg":
-		return "jpeg"
-	case ".png", ".jpeg", ".gif", ".webp", ".svg":
-		return ending[1:]
-	}
-	return ""
-}
-
 // Length is a size. The zero Length is none.
 type Length struct {
 	Amount float64
@@ -89,6 +69,9 @@ type Length struct {
 type Image struct {
 	inline
 	Picture
+	// Output is its path from the manifest's folder, if a script may write it. Picture then has only its Path,
+	// as the runs decide whether the script's file shows or the project's.
+	Output        string
 	Alt           []Inline
 	Width, Height Length
 	Pos           diag.Pos

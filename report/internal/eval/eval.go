@@ -29,14 +29,20 @@ type Report struct {
 	Formulas  map[*doc.Math]Formula
 	Tables    map[*doc.TableBlock]*Grid
 	Figures   map[*doc.FigureBlock]FigureData
-	Outputs   map[*doc.OutputFigure]Output // see ReadOutputs
 	Claims    map[*doc.Claim]*Claim
 	Citations map[*doc.Citation][]doc.Inline
 	// References are the works that are cited, in the order to list them.
 	References []Reference
 
+	// ReadOutputs sets these: the scripts' pictures, and their files by their path in a bundle.
+	Outputs     map[*doc.OutputFigure]Output
+	OutputFiles map[string][]byte
+
 	// Warnings are about what the data gave. Each starts with its place.
 	Warnings []string
+
+	waiting  []*doc.Image // that a script may write
+	pictures map[*doc.Image]doc.Picture
 }
 
 // querier gives a query's rows, or only its columns.
@@ -151,6 +157,10 @@ func (e *evaluator) visit(ctx context.Context, n doc.Node) error {
 		return e.figure(ctx, n)
 	case *doc.Claim:
 		return e.claim(ctx, n)
+	case *doc.Image:
+		if n.Output != "" {
+			e.waiting = append(e.waiting, n)
+		}
 	case *doc.Math:
 		e.formulas = append(e.formulas, n)
 	case *doc.Citation:
@@ -159,8 +169,8 @@ func (e *evaluator) visit(ctx context.Context, n doc.Node) error {
 	return nil
 }
 
-func (e *evaluator) warnf(pos diag.Pos, format string, args ...any) {
-	if warning := pos.Errorf(format, args...).Error(); !slices.Contains(e.Warnings, warning) {
-		e.Warnings = append(e.Warnings, warning)
+func (r *Report) warnf(pos diag.Pos, format string, args ...any) {
+	if warning := pos.Errorf(format, args...).Error(); !slices.Contains(r.Warnings, warning) {
+		r.Warnings = append(r.Warnings, warning)
 	}
 }

@@ -6,14 +6,15 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 
 	"reprise/engine/result"
-	"reprise/engine/table"
 	"reprise/internal/base/diag"
 	"reprise/internal/base/limit"
 	"reprise/report/internal/doc"
+	"reprise/report/internal/markdown"
 )
 
 // Output is a picture that a script made.
@@ -23,40 +24,137 @@ type Output struct {
 	Run string
 }
 
-// ReadOutputs fills in Outputs, from the result's.
+// PictureOf returns what an image shows.
+func (r *Report) PictureOf(image *doc.Image) doc.Picture {
+	if picture, waited := r.pictures[image]; waited {
+		return picture
+	}
+	return image.Picture
+}
+
+// outputReader reads the scripts' pictures for a report, up to the limit on them all.
+type outputReader struct {
+	*Report
+	limits    limit.Set
+	megabytes float64
+}
+
+// ReadOutputs fills in Outputs and OutputFiles from the result's, and finds the images that waited for the runs.
 func (r *Report) ReadOutputs(limits limit.Set) error {
 	r.Outputs = map[*doc.OutputFigure]Output{}
-	megabytes := 0.0
+	r.OutputFiles = map[string][]byte{}
+	r.pictures = map[*doc.Image]doc.Picture{}
+	reader := &outputReader{Report: r, limits: limits}
+
 	for _, f := range doc.All[*doc.OutputFigure](r.Document) {
 		found, err := pickOutput(f, r.Result.Outputs)
 		if err != nil {
 			return err
 		}
-		megabytes += float64(found.Size) / 1e6
-		if err := limits.Check(limit.FileMB, megabytes); err != nil {
-			return f.Pos.Blame(err)
-		}
-
-		data, err := found.Read()
+		picture, err := reader.keep(found, f.Target.ID)
 		if err != nil {
 			return f.Pos.BlameIfInput(err)
 		}
-		picture := doc.Picture{Path: f.Path, Format: doc.PictureFormat(f.Path), Data: data}
-		if !isPicture(picture) {
-			return f.Pos.Errorf("the %s that %s made is not in the format that its name says; check how it is saved",
-				f.Path, f.Experiment)
-		}
 		r.Outputs[f] = Output{Picture: picture, Run: describeRun(found.Cell)}
+	}
+
+	for k, image := range r.waiting {
+		picture, err := reader.image(image, fmt.Sprint("image+", k+1)) // no id of an author's has a +
+		if err != nil {
+			return image.Pos.BlameIfInput(err)
+		}
+		r.pictures[image] = picture
 	}
 	return nil
 }
 
-func isPicture(p doc.Picture) bool {
-	if p.Format != "svg" {
-		return http.DetectContentType(p.Data) == "image/"+p.Format
+// image returns the file that a run wrote at an image's path, and only if none did, the project's.
+func (r *outputReader) image(image *doc.Image, id string) (doc.Picture, error) {
+	var found []result.Output
+	for _, o := range r.Result.Outputs {
+		if o.Path == image.Output {
+			found = append(found, o)
+		}
 	}
 
-	decoder := xml.NewDecoder(bytes.NewReader(p.Data))
+	switch len(found) {
+	case 0:
+		return r.ownImage(image)
+	case 1:
+		return r.keep(found[0], id)
+	}
+	return doc.Picture{}, diag.Errorf("%d runs wrote %s; pick one in a {figure}, with from: %s/%[2]s and where",
+		len(found), image.Output, found[0].Experiment)
+}
+
+func (r *outputReader) ownImage(image *doc.Image) (doc.Picture, error) {
+	picture, err := markdown.ReadPicture(r.Result.Files, image.Path)
+	if err != nil {
+		return picture, diag.Errorf("no script wrote %s, and %v", image.Output, err)
+	}
+
+	r.warnf(image.Pos, "%s lies among a script's outputs, but no run wrote it, so the project's own file shows; "+
+		"unless that is an old copy, move it to another folder", image.Output)
+	return picture, r.count(len(picture.Data) + len(picture.PDF))
+}
+
+// keep reads a picture, and puts it among the bundle's figures. A PDF needs one of the same run that a page can show.
+func (r *outputReader) keep(o result.Output, id string) (doc.Picture, error) {
+	if err := r.count(int(o.Size)); err != nil {
+		return doc.Picture{}, err
+	}
+	data, err := o.Read()
+	if err != nil {
+		return doc.Picture{}, err
+	}
+	if !isAsNamed(o.Path, data) {
+		return doc.Picture{}, diag.Errorf(
+			"the %s that %s made is not in the format that its name says; check how it is saved", o.Path, o.Experiment)
+	}
+	r.OutputFiles["figures/"+id+strings.ToLower(path.Ext(o.Path))] = data
+	if !doc.IsPDF(o.Path) {
+		return doc.Picture{Path: o.Path, Format: doc.PictureFormat(o.Path), Data: data}, nil
+	}
+
+	standIn, err := r.standInFor(o)
+	if err != nil {
+		return doc.Picture{}, err
+	}
+	picture, err := r.keep(standIn, id)
+	picture.PDF = data
+	return picture, err
+}
+
+func (r *outputReader) standInFor(pdf result.Output) (result.Output, error) {
+	for _, name := range doc.StandIns(pdf.Path) {
+		for _, o := range r.Result.Outputs {
+			if o.Path == name && o.Experiment == pdf.Experiment && slices.Equal(o.Cell, pdf.Cell) {
+				return o, nil
+			}
+		}
+	}
+	return result.Output{}, diag.Errorf("a page cannot show %s; have %s save it beside that as a PNG, JPEG or SVG "+
+		"too, among its outputs", pdf.Path, pdf.Experiment)
+}
+
+func (r *outputReader) count(size int) error {
+	r.megabytes += float64(size) / 1e6
+	if err := r.limits.Check(limit.FileMB, r.megabytes); err != nil {
+		return diag.Errorf("%v", err)
+	}
+	return nil
+}
+
+// isAsNamed reports whether a file starts as the format of its name does.
+func isAsNamed(name string, data []byte) bool {
+	switch format := doc.PictureFormat(name); {
+	case doc.IsPDF(name):
+		return http.DetectContentType(data) == "application/pdf"
+	case format != "svg":
+		return http.DetectContentType(data) == "image/"+format
+	}
+
+	decoder := xml.NewDecoder(bytes.NewReader(data))
 	decoder.Strict = false
 	decoder.CharsetReader = func(_ string, text io.Reader) (io.Reader, error) { return text, nil }
 	for {
@@ -65,124 +163,4 @@ func isPicture(p doc.Picture) bool {
 			return root.Name.Local == "svg"
 		}
 	}
-}
-
-// pickOutput returns the one file that a figure asks for.
-func pickOutput(f *doc.OutputFigure, outputs []result.Output) (result.Output, error) {
-	var paths []string
-	var found []result.Output
-	for _, o := range outputs {
-		switch {
-		case o.Experiment == f.Experiment && o.Path == f.Path:
-			found = append(found, o)
-		case o.Experiment == f.Experiment:
-			paths = append(paths, o.Path)
-		}
-	}
-	if found == nil {
-		slices.Sort(paths)
-		return result.Output{}, f.Pos.Errorf("no run of %s kept %s%s",
-			f.Experiment, f.Path, diag.Suggest(f.Path, slices.Compact(paths)))
-	}
-
-	for _, c := range f.Where {
-		values := valuesOn(c.Axis, found)
-		if values == nil {
-			return result.Output{}, c.Pos.Errorf("%s has no axis %q%s",
-				f.Experiment, diag.Clip(c.Axis), diag.Suggest(c.Axis, axes(found[0])))
-		}
-		found = meeting(c, found)
-		if found == nil {
-			return result.Output{}, c.Pos.Errorf("no run of %s that fits where has %s = %s and kept %s; %[2]s is %[5]s",
-				f.Experiment, c.Axis, spell(c.Value), f.Path, choices(values))
-		}
-	}
-
-	if len(found) == 1 {
-		return found[0], nil
-	}
-	var open []string
-	for _, axis := range axes(found[0]) {
-		if values := valuesOn(axis, found); len(values) > 1 {
-			open = append(open, fmt.Sprintf("%s (%s)", axis, choices(values)))
-		}
-	}
-	return result.Output{}, f.Pos.Errorf("%d runs of %s kept %s; pick one by giving where a value for %s",
-		len(found), f.Experiment, f.Path, strings.Join(open, " and "))
-}
-
-func axes(o result.Output) (names []string) {
-	for _, s := range o.Cell {
-		names = append(names, s.Path)
-	}
-	return names
-}
-
-// valuesOn returns the values that some runs have on an axis, each once.
-func valuesOn(axis string, outputs []result.Output) (values []string) {
-	seen := map[string]bool{}
-	for _, o := range outputs {
-		for _, s := range o.Cell {
-			if s.Path == axis && !seen[s.Value] {
-				seen[s.Value] = true
-				values = append(values, spell(s.Value))
-			}
-		}
-	}
-	return values
-}
-
-// meeting returns the runs whose value is spelt as the condition's.
-// If none is, 1e-3 is taken for 0.001, and true for 1.
-func meeting(c doc.Condition, outputs []result.Output) (found []result.Output) {
-	for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, sameNumber} {
-		meets := func(s result.Setting) bool { return s.Path == c.Axis && same(s.Value, c.Value) }
-		for _, o := range outputs {
-			if slices.ContainsFunc(o.Cell, meets) {
-				found = append(found, o)
-			}
-		}
-		if found != nil {
-			return found
-		}
-	}
-	return nil
-}
-
-func sameNumber(a, b string) bool {
-	read := func(text string) (float64, bool) {
-		switch strings.ToLower(text) {
-		case "true":
-			return 1, true
-		case "false":
-			return 0, true
-		}
-		return table.ParseNumber(text)
-	}
-	x, xOK := read(a)
-	y, yOK := read(b)
-	return xOK && yOK && x == y
-}
-
-func spell(value string) string {
-	if value == "" {
-		return "null"
-	}
-	return diag.Clip(value)
-}
-
-func choices(values []string) string {
-	const most = 10
-	if len(values) > most {
-		return strings.Join(values[:most], ", ") + ", …"
-	}
-	return strings.Join(values, " or ")
-}
-
-func describeRun(cell []result.Setting) string {
-	var parts []string
-	for _, s := range cell {
-		parts = append(parts, s.Path+" = "+spell(s.Value))
-	}
-	return strings.Join(parts, ", ")
 }

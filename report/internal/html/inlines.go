@@ -52,7 +52,7 @@ func (r *renderer) inline(n doc.Inline) string {
 	case *doc.Link:
 		return r.link(n)
 	case *doc.Image:
-		return image(n.Picture, plain.Text(r.Report, n.Alt), n.Width, n.Height)
+		return image(r.PictureOf(n), plain.Text(r.Report, n.Alt), n.Width, n.Height)
 	case *doc.NoteRef:
 		return r.noteMark(n.Note)
 	case *doc.Ref:

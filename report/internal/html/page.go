@@ -4,6 +4,7 @@ package html
 import (
 	"html"
 	"html/template"
+	"maps"
 	"strings"
 
 	"reprise/internal/base/store"
@@ -45,6 +46,7 @@ func Render(report *eval.Report, drawings artwork.Drawings, cache store.Store) (
 	r := newRenderer(report, drawings)
 	key := store.NewKey("listings", r.Result.Name)
 	r.listings.load(cache, key)
+	maps.Copy(r.files, r.OutputFiles)
 
 	p := layout.Page{
 		Title:       r.Result.Title,

@@ -2,7 +2,6 @@ package html
 
 import (
 	"maps"
-	"path"
 	"strings"
 
 	"reprise/report/internal/doc"
@@ -22,8 +21,6 @@ func (r *renderer) pipeline(p *doc.Pipeline) string {
 
 func (r *renderer) outputFigure(f *doc.OutputFigure) string {
 	made := r.Outputs[f]
-	r.files["figures/"+f.Target.ID+strings.ToLower(path.Ext(f.Path))] = made.Data
-
 	origin := "<code>" + escape(f.Path) + "</code> was made by the step <code>" + f.Experiment + "</code>"
 	if made.Run != "" {
 		origin += ", with " + escape(made.Run)

@@ -104,19 +104,21 @@ func (r *renderer) image(i *doc.Image) string {
 	if r.snippet {
 		return r.inlines(i.Alt)
 	}
-	return r.picture(i.Picture, strings.TrimSuffix(path.Base(i.Path), path.Ext(i.Path)), i.Width, i.Height, i.Pos)
+	id := strings.TrimSuffix(path.Base(i.Path), path.Ext(i.Path))
+	return r.picture(r.PictureOf(i), id, i.Width, i.Height, i.Pos)
 }
 
 // widestPicture, in pixels, is wider than any page and keeps a length within TeX's range.
 const widestPicture = 1200
 
 func (r *renderer) picture(p doc.Picture, id string, width, height doc.Length, pos diag.Pos) string {
-	kept, seen := r.pictures[string(p.Data)]
+	contents := string(p.Data) + string(p.PDF)
+	kept, seen := r.pictures[contents]
 	if !seen {
 		graphic, err := r.convert(p)
 		r.fail(pos.BlameIfInput(err))
 		kept = keptPicture{name: r.fileName(id, graphic.Ending), pixels: graphic.Pixels}
-		r.pictures[string(p.Data)] = kept
+		r.pictures[contents] = kept
 		r.files[kept.name] = graphic.Data
 	}
 

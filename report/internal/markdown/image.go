@@ -3,6 +3,9 @@ package markdown
 import (
 	"cmp"
 	"net/url"
+	"path"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -10,10 +13,11 @@ import (
 	"reprise/engine/result"
 	"reprise/internal/base/diag"
 	"reprise/internal/base/limit"
+	"reprise/internal/base/pathmatch"
 	"reprise/report/internal/doc"
 )
 
-// image reads a project's image, which goes into the page, as that may make no request.
+// image reads an image, unless a script may write it.
 func (r *reader) image(s *source, n *ast.Image) *doc.Image {
 	pos := s.of(n)
 	address := unescape(n.Destination)
@@ -21,37 +25,71 @@ func (r *reader) image(s *source, n *ast.Image) *doc.Image {
 		address = decoded
 	}
 
-	format := doc.PictureFormat(address)
-	if format == "" || strings.Contains(address, "://") {
-		r.failf(pos, "the image %s must be a PNG, JPEG, GIF, WebP or SVG file in the project, "+
-			"as a report makes no request", diag.Clip(address))
+	if doc.PictureFormat(address) == "" && !doc.IsPDF(address) || strings.Contains(address, "://") {
+		r.failf(pos, "the image %s must be a PNG, JPEG, GIF, WebP, SVG or PDF file that the project has or a script "+
+			"writes, as the page holds its pictures and loads none", diag.Clip(address))
 		return &doc.Image{}
 	}
-	file := r.embed(address, pos)
-	return &doc.Image{
-		Picture: doc.Picture{Path: file.Path, Format: format, Data: file.Data},
-		Alt:     r.inlines(s, n),
-		Pos:     pos,
+
+	image := &doc.Image{Picture: doc.Picture{Path: r.pathOf(address, pos)}, Alt: r.inlines(s, n), Pos: pos}
+	image.Output = r.asOutput(image.Path)
+	if r.err == nil && image.Output == "" {
+		r.embed(image)
 	}
+	return image
+}
+
+// asOutput returns a picture's path from the manifest's folder, if the outputs of a script cover it.
+func (r *reader) asOutput(file string) string {
+	relative, err := filepath.Rel(path.Dir(r.outline.Manifest), file)
+	if err != nil || !filepath.IsLocal(relative) || !canBeVerified(file) {
+		return ""
+	}
+
+	relative = filepath.ToSlash(relative)
+	for _, e := range r.outline.Experiments {
+		if slices.ContainsFunc(e.Outputs, func(output string) bool { return pathmatch.Covers(output, relative) }) {
+			return relative
+		}
+	}
+	return ""
+}
+
+// canBeVerified reports whether a script's picture is in a format that verify compares.
+func canBeVerified(file string) bool {
+	return doc.IsPDF(file) || slices.Contains([]string{"png", "jpeg", "svg"}, doc.PictureFormat(file))
 }
 
 // pathOf returns the path of a file that the template names.
 func (r *reader) pathOf(name string, pos diag.Pos) string {
-	path, err := r.outline.Files.Resolve(cmp.Or(r.outline.Template, r.outline.Manifest), name)
+	file, err := r.outline.Files.Resolve(cmp.Or(r.outline.Template, r.outline.Manifest), name)
 	r.fail(pos.Blame(err))
-	return path
+	return file
 }
 
-// embed reads a file, and counts it towards the limit on all that the page holds.
-func (r *reader) embed(name string, pos diag.Pos) result.File {
-	path := r.pathOf(name, pos)
-	if r.err != nil {
-		return result.File{}
-	}
-	file, err := r.outline.Files.Bytes(path)
-	r.fail(pos.Blame(err))
+// embed reads an image from the project, and counts it towards the limit on all that the page holds.
+func (r *reader) embed(image *doc.Image) {
+	picture, err := ReadPicture(r.outline.Files, image.Path)
+	r.fail(image.Pos.Blame(err))
+	image.Picture = picture
 
-	r.embedded += float64(len(file.Data)) / 1e6
-	r.fail(pos.Blame(r.limits.Check(limit.FileMB, r.embedded)))
-	return file
+	r.embedded += float64(len(picture.Data)+len(picture.PDF)) / 1e6
+	r.fail(image.Pos.Blame(r.limits.Check(limit.FileMB, r.embedded)))
+}
+
+// ReadPicture reads a picture of the project. A PDF needs one beside it that a page can show.
+func ReadPicture(files result.Files, name string) (doc.Picture, error) {
+	file, err := files.Bytes(name)
+	if err != nil || !doc.IsPDF(name) {
+		return doc.Picture{Path: name, Format: doc.PictureFormat(name), Data: file.Data}, err
+	}
+
+	for _, standIn := range doc.StandIns(name) {
+		if picture, err := ReadPicture(files, standIn); err == nil {
+			picture.PDF = file.Data
+			return picture, nil
+		}
+	}
+	return doc.Picture{}, diag.Errorf("a page cannot show %s; save it beside that as a PNG, JPEG or SVG too",
+		files.Display(name))
 }

@@ -81,16 +81,13 @@ func (r *reader) outputFigure(c blockSource, n *tree.Node) doc.Block {
 		tree.Req("from", tree.Text, "A script's picture, as STEP/FILE."),
 		tree.Opt("where", tree.Any, "The values on the script's axes that pick one run."),
 		tree.Opt("width", tree.Text, "The picture's width, such as 60% or 8cm."),
-		tree.Opt("alt", tree.Text, "What a screen reader says. Default: the caption."),
+		altField(),
 	)
 	if r.err != nil {
 		return nil
 	}
 
-	f := &doc.OutputFigure{Captioned: captioned, Source: c.body, Alt: captioned.Caption, Pos: n.Get("from").Pos}
-	if alt := n.Get("alt"); alt != nil {
-		f.Alt = r.readField(alt)
-	}
+	f := &doc.OutputFigure{Captioned: captioned, Source: c.body, Alt: r.readAlt(n, captioned), Pos: n.Get("from").Pos}
 	if width := n.Get("width"); width != nil {
 		f.Width = r.length(width.Text, width.Pos)
 	}
@@ -128,7 +125,7 @@ func checkOutput(f *doc.OutputFigure, experiments []result.Experiment) error {
 	}
 	e := experiments[slices.IndexFunc(experiments, func(e result.Experiment) bool { return e.Name == f.Experiment })]
 
-	if !slices.Contains([]string{"png", "jpeg", "svg"}, doc.PictureFormat(f.Path)) {
+	if !canBeVerified(f.Path) {
 		return f.Pos.Errorf("%s cannot be shown; have the script save a PNG, JPEG or SVG", diag.Clip(f.Path))
 	}
 	if !slices.ContainsFunc(e.Outputs, func(output string) bool { return mayKeep(output, f.Path) }) {

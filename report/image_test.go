@@ -1,0 +1,96 @@
+package report_test
+
+import (
+	"encoding/base64"
+	"regexp"
+	"strings"
+	"testing"
+
+	"reprise/internal/base/diag"
+	"reprise/report"
+)
+
+func shows(page, picture string) bool {
+	return strings.Contains(page, ";base64,"+base64.StdEncoding.EncodeToString([]byte(picture))+`"`)
+}
+
+func TestAnImageShowsTheScriptsFileAndNotItsOldCopy(t *testing.T) {
+	const fresh = "\xff\xd8\xff"
+	const inTable = "markdown: [x]\nquery: SELECT '![](../c.jpg)' AS x"
+	for _, template := range []string{"![Errors](../c.jpg){#fig-errors}", block("table", inTable)} {
+		files, err := renderStudy(t, template)
+		if err != nil {
+			t.Fatal(err)
+		}
+
+		if !shows(files["index.html"], fresh) || files["figures/image+1.jpg"] != fresh {
+			t.Errorf("%q does not show or keep the script's picture", template)
+		}
+		if _, isBundled := files["source/c.jpg"]; isBundled {
+			t.Errorf("%q reads the old copy", template)
+		}
+	}
+}
+
+func TestAnImageThatNoRunWroteIsTheProjectsWithAWarning(t *testing.T) {
+	var warnings []string
+	r := studyResult(t, "![Mine](../more/mine.png)")
+	options := report.Options{Warn: func(warning string) { warnings = append(warnings, warning) }}
+	files := map[string]string{}
+	for _, f := range must(must(report.Open(t.Context(), r, options)).Render(t.Context(), r)) {
+		files[f.Path] = string(f.Data)
+	}
+
+	if !shows(files["index.html"], pngStart+"mine") || files["source/more/mine.png"] == "" {
+		t.Error("the project's picture does not show, or is not in the source")
+	}
+	if len(warnings) != 1 || !strings.Contains(warnings[0], "t.md:1:1: more/mine.png lies among a script's outputs") {
+		t.Errorf("the warnings are %q", warnings)
+	}
+}
+
+func TestAPDFGoesToTheManuscriptAndItsStandInToThePage(t *testing.T) {
+	for template, name := range map[string]string{
+		"![A](../more/both.pdf)":                    "both",
+		block("figure", "from: plot/more/both.pdf"): "both",
+		"![A](sketch.pdf)":                          "sketch",
+	} {
+		files, err := renderStudy(t, template)
+		if err != nil || !shows(files["index.html"], pngStart+name) {
+			t.Errorf("%q does not show its PNG: %v", template, err)
+		}
+
+		r := studyResult(t, template)
+		var figures []string
+		for _, f := range must(must(report.Open(t.Context(), r, report.Options{})).LaTeX(t.Context(), r)) {
+			if strings.HasPrefix(f.Path, "figures/") {
+				figures = append(figures, string(f.Data))
+			}
+		}
+		if len(figures) != 1 || figures[0] != "%PDF-"+name {
+			t.Errorf("%q gives the manuscript %q", template, figures)
+		}
+	}
+}
+
+func TestAnImageThatIsNotOneFileIsRefused(t *testing.T) {
+	for image, want := range map[string]string{
+		"../loss.png":       `t.md:1:1: 4 runs wrote loss.png; .* from: train/loss.png and where`,
+		"../more/none.png":  `t.md:1:1: no script wrote more/none.png, and cannot read`,
+		"../more/alone.pdf": `t.md:1:1: a page cannot show more/alone.pdf; have plot save`,
+		"alone.pdf":         `^check: \S*t.md:1:1: a page cannot show \S*alone.pdf; save it beside`,
+		"none.png":          `^check: .*cannot read`,
+	} {
+		_, err := renderStudy(t, "![A]("+image+")")
+		if !diag.IsInput(err) || !regexp.MustCompile(want).MatchString(err.Error()) {
+			t.Errorf("%s: got %v, want %s", image, err, want)
+		}
+	}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
