@@ -76,6 +76,7 @@ func (p *Project) describeStep(s *graph.Step) result.Experiment {
 		Reads:       graph.Names(s.Reads),
 		Outputs:     s.Entry.Value.Get("outputs").Texts(),
 		RunsProgram: s.Kind.RunsProgram,
+		Unseeded:    !s.Computes(),
 		Tolerances:  s.Tolerances,
 	}
 
@@ -91,6 +92,7 @@ func (p *Project) describeStep(s *graph.Step) result.Experiment {
 	if s.Plan != nil && s.Plan.Script != nil {
 		e.Cells = len(s.Plan.Cells)
 		e.Axes = s.Plan.Script.Axes
+		e.Unseeded = !s.Plan.Script.NamesSeed
 		e.Environment = s.Plan.Script.Environment
 	}
 	return e

@@ -461,3 +461,17 @@ func TestShardsGoThroughAStudyInWaves(t *testing.T) {
 	}
 	s.expectRuns(0)
 }
+
+func TestAScriptIsSeededOnlyIfAPlaceholderPassesTheSeed(t *testing.T) {
+	for fields, isSeeded := range map[string]bool{
+		"run: [echo]":                               false,
+		"run: [echo, '--seed={seed}']":              true,
+		"run: [echo], env: {S: '{base_seed}'}":      true,
+		"run: [echo, '{seed}'], sweep: {seed: [7]}": false,
+	} {
+		r := newStudy(t, "\n  e: {kind: script, "+fields+"}\n  d: {kind: sql, query: SELECT * FROM e}").build()
+		if r.Experiments[0].Unseeded == isSeeded || !r.Experiments[1].Unseeded {
+			t.Errorf("with %s: %+v", fields, r.Experiments)
+		}
+	}
+}

@@ -83,6 +83,8 @@ type Experiment struct {
 	Outputs []string
 	// RunsProgram tells that computing it starts a program of the project, which needs --allow-commands.
 	RunsProgram bool
+	// Unseeded tells that the manifest's seed reaches it nowhere, or only on a script's standard input.
+	Unseeded bool
 	// Environment is what the command `describe` printed for a script, once it has been computed.
 	Environment string
 	Tolerances  []Tolerance

@@ -19,6 +19,8 @@ type Script struct {
 	// Suffixes end the names of its tables beside the main one.
 	Suffixes  []string
 	Resources Resources
+	// NamesSeed tells that a placeholder passes it the manifest's seed.
+	NamesSeed bool
 	// Environment is what the command `describe` printed. Start sets it.
 	Environment string
 	// Withheld are the inputs that a bundle has only the hashes of. Start sets it.

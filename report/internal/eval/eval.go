@@ -101,6 +101,16 @@ func (r *Report) describe(manifest *result.Result) {
 	}
 }
 
+// RunsProgram reports whether computing the result starts a program of the project.
+func (r *Report) RunsProgram() bool {
+	return slices.ContainsFunc(r.Result.Experiments, func(e result.Experiment) bool { return e.RunsProgram })
+}
+
+// IsSeeded reports whether the manifest's seed is worth stating. Scripts may have one of their own.
+func (r *Report) IsSeeded() bool {
+	return slices.ContainsFunc(r.Result.Experiments, func(e result.Experiment) bool { return !e.Unseeded })
+}
+
 // Check tests every query against the columns of db's tables, and runs none.
 func Check(ctx context.Context, d *doc.Document, outline *result.Result, db *sqldb.DB, limits limit.Set) error {
 	e := newEvaluator(d, outline, db.Columns, limits)

@@ -2,33 +2,42 @@ package html
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"reprise/engine/result"
 	"reprise/internal/base/diag"
+	"reprise/report/internal/eval"
 )
 
 // colophon says how to check the report, and what such a check leaves out.
-func colophon(r *result.Result) string {
-	command := "reprise verify ."
-	withoutRunning := ""
-	if slices.ContainsFunc(r.Experiments, func(e result.Experiment) bool { return e.RunsProgram }) {
-		command += " --allow-commands"
-		withoutRunning = " <code>reprise verify . --no-run</code> runs no script, " +
-			"and checks that the verdicts and this page follow from the stored results."
-	}
-	how := fmt.Sprintf(`<p>This page was computed by reprise from the files in <code>source/</code>, with seed %d. `+
-		`In this page's folder, <code>%s</code> computes it all again and compares, `+
-		`and adding <code>--seed %d</code> tries the claims on fresh draws.%s</p>`+"\n",
-		r.Seed, command, r.Seed+1, withoutRunning)
-
+func colophon(report *eval.Report) string {
+	r := report.Result
 	links := []string{`<a href="claims.json">claims.json</a>`, `<a href="provenance.json">provenance.json</a>`}
 	for _, t := range r.Tables {
 		links = append(links, dataLink(t.Name))
 	}
 	files := `<p class="meta">Files in this page's folder: ` + strings.Join(links, ", ") + ".</p>\n"
-	return how + tolerances(r) + withheld(r) + environments(r) + files
+	return howToVerify(report) + tolerances(r) + withheld(r) + environments(r) + files
+}
+
+func howToVerify(r *eval.Report) string {
+	command := "reprise verify ."
+	withoutRunning := ""
+	if r.RunsProgram() {
+		command += " --allow-commands"
+		withoutRunning = " <code>reprise verify . --no-run</code> runs no script, " +
+			"and checks that the verdicts and this page follow from the stored results."
+	}
+
+	seed := ""
+	redrawing := ""
+	if r.IsSeeded() {
+		seed = fmt.Sprint(", with seed ", r.Result.Seed)
+		redrawing = fmt.Sprintf(", and adding <code>--seed %d</code> tries the claims on fresh draws", r.Result.Seed+1)
+	}
+	return fmt.Sprintf("<p>This page was computed by reprise from the files in <code>source/</code>%s. "+
+		"In this page's folder, <code>%s</code> computes it all again and compares%s.%s</p>\n",
+		seed, command, redrawing, withoutRunning)
 }
 
 func dataLink(table string) string {

@@ -60,7 +60,7 @@ func Render(report *eval.Report, drawings artwork.Drawings, cache store.Store) (
 	body.WriteString(r.section("_claims", r.Document.UnplacedTitle(), r.unplacedClaims()))
 	body.WriteString(r.notes())
 	body.WriteString(r.section(doc.ReferencesID, "References", r.references()))
-	body.WriteString(r.section("_reproduce", "Reproduce this report", colophon(r.Result)))
+	body.WriteString(r.section("_reproduce", "Reproduce this report", colophon(r.Report)))
 	body.WriteString(r.glyphDefinitions())
 	p.Body = template.HTML(body.String())
 	p.Contents = r.contents

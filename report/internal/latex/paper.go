@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"reprise/engine/result"
 	"reprise/report/internal/artwork"
 	"reprise/report/internal/doc"
 	"reprise/report/internal/eval"
@@ -161,12 +160,17 @@ func (r *renderer) notice() string {
 
 func (r *renderer) colophon() string {
 	command := "reprise verify"
-	if slices.ContainsFunc(r.Result.Experiments, func(e result.Experiment) bool { return e.RunsProgram }) {
+	if r.RunsProgram() {
 		command += " --allow-commands"
 	}
+	seed := ""
+	if r.IsSeeded() {
+		seed = fmt.Sprint(" with seed ", r.Result.Seed)
+	}
+
 	return fmt.Sprintf("\\section*{Reproducibility}\n\n"+
 		"The computed numbers, figures and verdicts in this paper come from the bundle \\texttt{%s},\n"+
-		"which reprise made with seed %d. It holds their source and their data,\n"+
+		"which reprise made%s. It holds their source and their data,\n"+
 		"and \\texttt{%s} computes them again and compares.",
-		r.literal(r.Result.Name), r.Result.Seed, r.literal(command))
+		r.literal(r.Result.Name), seed, r.literal(command))
 }

@@ -215,3 +215,16 @@ func (s *step) fillOutputs(r *run) error {
 	}
 	return nil
 }
+
+// namesSeed reports whether the command or a variable holds the manifest's seed, or one that follows from it.
+func (s *step) namesSeed() bool {
+	templates := slices.Concat(s.wrap, s.command)
+	for _, v := range s.variables {
+		templates = append(templates, v.value)
+	}
+
+	followsManifest := slices.ContainsFunc(s.runs, func(r *run) bool { return r.cell.literals["seed"] == nil })
+	return slices.ContainsFunc(templates, func(t template) bool {
+		return slices.Contains(t.names, "base_seed") || followsManifest && slices.Contains(t.names, "seed")
+	})
+}

@@ -112,6 +112,7 @@ func (p *project) plan(plan *experiment.Plan) error {
 			return err
 		}
 	}
+	s.Script.NamesSeed = s.namesSeed()
 	s.label()
 	s.warnOfTwins()
 	s.Jobs = s.jobs
