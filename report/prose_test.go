@@ -109,3 +109,15 @@ func TestALetteredListGetsAWarning(t *testing.T) {
 		"A. Rho and\nB. Pi", "A. Rho and B. Pi",
 	)
 }
+
+func TestACellKeepsAnIDWithAColon(t *testing.T) {
+	files, err := render(t, "See @tbl:first.\n"+block("table", "id: tbl:first\nquery: SELECT 1 AS x"))
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	got := words(files["index.html"])
+	if !strings.HasPrefix(got, "See Table 1.") || files["tables/tbl-first.tex"] == "" {
+		t.Errorf("the page reads %.40q, or the table has no file", got)
+	}
+}

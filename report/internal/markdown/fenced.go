@@ -91,16 +91,18 @@ func (r *reader) captioned(kind string, n *tree.Node, fields ...tree.Field) doc.
 	}
 
 	prefix := map[string]string{"Figure": "fig-", "Table": "tbl-"}[kind]
-	id := n.Get("id").Or(fmt.Sprint(prefix, r.counts[kind]+1))
+	name := n.Get("id").Or(fmt.Sprint(prefix, r.counts[kind]+1))
+	id := strings.Replace(name, ":", "-", 1) // as in pandoc-crossref's fig:loss, which no file can be called
 	pos := cmp.Or(n.Get("id"), n).Pos
 	if project.IsDevice(id) { // the id names the exported files
 		r.warnf(pos, project.DeviceWarning, id, strings.ToLower(kind))
 	}
 
-	return doc.Captioned{
-		Target:  r.define(r.next(kind, id, pos)),
-		Caption: r.readField(n.Get("caption")),
+	target := r.define(r.next(kind, id, pos))
+	if name != id {
+		r.alias(target, exact+name)
 	}
+	return doc.Captioned{Target: target, Caption: r.readField(n.Get("caption"))}
 }
 
 // readField reads a line of Markdown from YAML. n may be nil.
