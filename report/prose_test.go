@@ -121,3 +121,23 @@ func TestACellKeepsAnIDWithAColon(t *testing.T) {
 		t.Errorf("the page reads %.40q, or the table has no file", got)
 	}
 }
+
+func TestAPValueShowsAsJournalsAsk(t *testing.T) {
+	files, err := render(t, "P `{sql =.3p name=p} SELECT 0`, $p_1 `{sql =.3p} SELECT 0.04`$.\n"+
+		block("table", "formats: {p: .3p}\nquery: SELECT 1e-9 AS p UNION ALL SELECT 0.5"))
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	got := words(files["index.html"])
+	if !strings.HasPrefix(got, "P < 0.001, «p_1 {{}=0.040}». Table 1. p < 0.001 0.500") {
+		t.Errorf("the page reads %.80q", got)
+	}
+	if got := files["values.tex"]; got != "\\newcommand{\\p}{\\ensuremath{{}<0.001}}\n" {
+		t.Errorf("the macro is %q", got)
+	}
+	_, err = render(t, block("figure", aFigure+"\ny: {format: .3p}"))
+	if err == nil || !strings.Contains(err.Error(), "is for tables and text") {
+		t.Errorf("in a figure it gives %v", err)
+	}
+}

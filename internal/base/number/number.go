@@ -3,6 +3,7 @@ package number
 
 import (
 	"fmt"
+	"html"
 	"math"
 	"regexp"
 	"strconv"
@@ -14,31 +15,45 @@ type Rounded struct {
 	Digits   string
 	Exponent int
 	Percent  bool
+	// Relation stands before a p-value: < if the digits only bound it, = if the format asks for that, or nothing.
+	Relation string
 }
 
 // Format is a way to round.
 type Format struct {
 	verb   byte
 	digits int
+	equals bool // a p-value that is no bound starts with =
 }
 
 // Significant returns the format that keeps some significant digits, and whole numbers whole.
-func Significant(digits int) Format { return Format{'g', digits} }
+func Significant(digits int) Format { return Format{verb: 'g', digits: digits} }
 
-var formatSyntax = regexp.MustCompile(`^%?\.(1?\d)([fge%])$`)
+var (
+	formatSyntax = regexp.MustCompile(`^%?\.(1?\d)([fge%])$`)
+	pValueSyntax = regexp.MustCompile(`^(=?)\.([1-9])p$`)
+)
 
-// Parse reads .2f (decimals), .3g (significant digits), .1e, .0% or d (no separators).
+// Parse reads .2f (decimals), .3g (significant digits), .1e, .0%, d (no separators), or .3p and =.3p (a p-value).
 func Parse(text string) (Format, error) {
 	if text == "d" {
 		return Format{verb: 'd'}, nil
 	}
+	if m := pValueSyntax.FindStringSubmatch(text); m != nil {
+		digits, _ := strconv.Atoi(m[2])
+		return Format{verb: 'p', digits: digits, equals: m[1] != ""}, nil
+	}
+
 	m := formatSyntax.FindStringSubmatch(text)
 	if m == nil {
-		return Format{}, fmt.Errorf("%q is not a number format; write .2f, .3g, .1e, .0%% or d", text)
+		return Format{}, fmt.Errorf("%q is not a number format; write .2f, .3g, .1e, .0%%, .3p or d", text)
 	}
 	digits, _ := strconv.Atoi(m[1])
-	return Format{m[2][0], digits}, nil
+	return Format{verb: m[2][0], digits: digits}, nil
 }
+
+// IsPValue reports whether what the format rounds may have a Relation.
+func (f Format) IsPValue() bool { return f.verb == 'p' }
 
 // infinity stands in place of the digits of an infinite number.
 const infinity = "∞"
@@ -47,12 +62,14 @@ const infinity = "∞"
 func (f Format) Round(x float64) Rounded {
 	size := math.Abs(x)
 	switch {
+	case f.IsPValue():
+		return f.pValue(x)
 	case math.IsInf(x, 1):
 		return Rounded{Digits: infinity}
 	case math.IsInf(x, -1):
 		return Rounded{Digits: "-" + infinity}
 	case f.verb == '%' && size < 1e300:
-		r := Format{'f', f.digits}.Round(100 * x)
+		r := Format{verb: 'f', digits: f.digits}.Round(100 * x)
 		r.Percent = true
 		return r
 	case f.verb == 'e' && x != 0:
@@ -76,6 +93,23 @@ func (f Format) Round(x float64) Rounded {
 		return r
 	}
 	return Rounded{Digits: group(trim(strconv.FormatFloat(x, 'f', max(0, digits-1-r.Exponent), 64)))}
+}
+
+// pValue rounds as journals ask: to some decimals, and below the last of them, to a bound.
+func (f Format) pValue(p float64) Rounded {
+	decimals := Format{verb: 'f', digits: f.digits}
+	least := math.Pow10(-f.digits)
+	if 0 <= p && p < least {
+		r := decimals.Round(least)
+		r.Relation = "<"
+		return r
+	}
+
+	r := decimals.Round(p)
+	if f.equals {
+		r.Relation = "="
+	}
+	return r
 }
 
 func scientific(x float64, digits int, trimmed bool) Rounded {
@@ -115,15 +149,24 @@ func (r Rounded) spell(minus, power, percent string) string {
 	return strings.ReplaceAll(s, "-", minus)
 }
 
+func (r Rounded) relation(layout string) string {
+	if r.Relation == "" {
+		return ""
+	}
+	return fmt.Sprintf(layout, r.Relation)
+}
+
 // String returns plain text, such as 3.2e-9.
-func (r Rounded) String() string { return r.spell("-", "e%d", "%") }
+func (r Rounded) String() string { return r.relation("%s ") + r.spell("-", "e%d", "%") }
 
 // HTML returns markup, with a true minus sign and a raised exponent.
-func (r Rounded) HTML() string { return r.spell("−", "\u202f×\u202f10<sup>%d</sup>", "%") }
+func (r Rounded) HTML() string {
+	return html.EscapeString(r.relation("%s\u00a0")) + r.spell("−", "\u202f×\u202f10<sup>%d</sup>", "%")
+}
 
 var texSigns = strings.NewReplacer(",", "{,}", infinity, `\infty`)
 
 // LaTeX returns a form that works in text and in maths.
 func (r Rounded) LaTeX() string {
-	return `\ensuremath{` + texSigns.Replace(r.spell("-", `\times10^{%d}`, `\%`)) + "}"
+	return `\ensuremath{` + r.relation("{}%s") + texSigns.Replace(r.spell("-", `\times10^{%d}`, `\%`)) + "}"
 }

@@ -25,6 +25,12 @@ func TestRounding(t *testing.T) {
 		{".1e", 1500, "1.5e3"},
 		{".1%", 0.256, "25.6%"},
 		{".2f", 1e300, "1e300"},
+		{".3p", 0, "< 0.001"},
+		{".3p", 0.00099, "< 0.001"},
+		{".3p", 0.001, "0.001"},
+		{".3p", -0.0001, "-1e-4"},
+		{"=.3p", 0.0354, "= 0.035"},
+		{"=.4p", 2e-17, "< 0.0001"},
 	} {
 		if f, err := Parse(c.format); err != nil || f.Round(c.x).String() != c.want {
 			t.Errorf("%g as %s is %s, %v; want %s", c.x, c.format, f.Round(c.x), err, c.want)

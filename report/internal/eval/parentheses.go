@@ -49,6 +49,10 @@ const nearby = 200
 // misreads reports whether a number needs parentheses between two pieces of TeX. Without them −3² would read
 // as −9, 1/2 × 10⁶ as half a million, 2 times 3 as 23, and x times −3 as a difference.
 func misreads(n number.Rounded, before, after string) bool {
+	if n.Relation != "" {
+		return false
+	}
+
 	isNegative := strings.HasPrefix(n.LaTeX(), `\ensuremath{-`)
 	isProduct := n.Exponent != 0
 	if (isNegative || isProduct || n.Percent) && raises.MatchString(after) {

@@ -122,6 +122,9 @@ func (r *specReader) readFormat(n *tree.Node) *number.Format {
 		return nil
 	}
 	format, err := number.Parse(n.Text)
+	if format.IsPValue() {
+		err = n.Pos.Errorf("%s is for tables and text; in a figure, write .3f or .1e", n.Text)
+	}
 	r.err = cmp.Or(r.err, n.Pos.Blame(err))
 	return &format
 }

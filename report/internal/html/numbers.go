@@ -14,5 +14,5 @@ func numeral(n number.Rounded) string {
 	if copied == shown {
 		return shown
 	}
-	return `<span data-copy="` + copied + `">` + shown + "</span>"
+	return `<span data-copy="` + escape(copied) + `">` + shown + "</span>"
 }
