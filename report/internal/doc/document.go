@@ -48,6 +48,8 @@ type Front struct {
 	Authors     []Author
 	Abstract    []Block
 	Keywords    []string
+	// OnlyPlacedClaims asks a manuscript to do without the list of the claims that the body does not show.
+	OnlyPlacedClaims bool
 }
 
 // Author is one of a report's authors.

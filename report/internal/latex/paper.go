@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -158,7 +159,17 @@ func (r *renderer) notice() string {
 	return environment("callout", "{Notice}", r.paragraph(notice))
 }
 
+// ownStatement matches the heading under which authors say where their code and data are.
+var ownStatement = regexp.MustCompile(`(?i)^reproducibility( statement)?$|^(data|code)\b.* availability( statement)?$`)
+
+// colophon says where the numbers come from, unless the authors do.
 func (r *renderer) colophon() string {
+	for _, h := range doc.All[*doc.Heading](r.Document) {
+		if ownStatement.MatchString(plain.Text(r.Report, h.Text)) {
+			return ""
+		}
+	}
+
 	command := "reprise verify"
 	if r.RunsProgram() {
 		command += " --allow-commands"

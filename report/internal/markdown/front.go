@@ -25,6 +25,7 @@ func frontShape() *tree.Shape {
 		tree.Opt("subtitle", tree.Text, "A sentence or two under the title."),
 		tree.Opt("description", tree.Text, "The same as subtitle."),
 		tree.Opt("date", tree.Text, "The date of publication."),
+		tree.Opt("manuscript_claims", tree.Choice("all", "placed"), "Which claims a manuscript shows. Default: all."),
 		tree.Opt("macros", tree.MapOf(tree.Text), "TeX macros, by name. A body may use #1 to #9."),
 		tree.Opt("colors", tree.Any, "The colour of a value, in every figure."),
 		tree.Opt("labels", tree.MapOf(tree.Text), "What to show for a column's name in figures and tables."),
@@ -97,6 +98,7 @@ func (r *reader) readFrontMatter(n *tree.Node) {
 	frontmatter.WarnOfAuthors(n, r.warnf)
 
 	front := &r.document.Front
+	front.OnlyPlacedClaims = n.Get("manuscript_claims").Or("all") == "placed"
 	manifest := r.outline.Front
 	r.titled = own.HasTitle
 	if own.HasTitle && !manifest.HasTitle {
