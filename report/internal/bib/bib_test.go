@@ -86,6 +86,11 @@ var entries = []struct{ name, file, text, want string }{
 		`Rho and Sons, Ltd. *CO_2_: $\alpha$ too*. PhD thesis, MIT, 2019.`,
 	},
 	{
+		"a book's place", "r.bib",
+		`@book{a, title = {T}, publisher = {Example Press}, address = {Oxford}, year = 2020}`,
+		"*T*. Example Press, Oxford, 2020.",
+	},
+	{
 		"a macro of the template", "r.bib",
 		`@article{a, author = {{Rho}, S.~J.}, title = "{T}", journal = {\apj}, note = {See \url{https://a.org/~b}}}`,
 		"S. J. Rho. T. *Astrophys. J.* See <https://a.org/~b>.",

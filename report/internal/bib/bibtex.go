@@ -69,6 +69,9 @@ func (e *bibtexEntry) read(l *Library) (*doc.Work, error) {
 		w.Genre = "" // there, type is the word for a chapter
 	}
 
+	if slices.Contains([]doc.WorkKind{doc.Book, doc.Chapter, doc.Thesis, doc.TechnicalReport}, w.Kind) {
+		w.Place = r.rich("address", "location")
+	}
 	if subtitle := r.rich("subtitle"); subtitle != nil {
 		w.Title = slices.Concat(w.Title, doc.Words(": "), subtitle)
 	}

@@ -134,9 +134,15 @@ func (l *List) Cite(c *doc.Citation) []doc.Inline {
 	if l.authorYear {
 		opening, closing = "(", ")"
 	}
-	text := slices.Concat(doc.Words(opening), join("; ", items...), doc.Words(closing))
+	separator := "; "
+	if !l.authorYear && !slices.ContainsFunc(c.Items, isWorded) {
+		separator = ", " // as natbib sets [1, 2]
+	}
+	text := slices.Concat(doc.Words(opening), join(separator, items...), doc.Words(closing))
 	if c.InText {
 		return join("\u00a0", ShortNames(l.byKey[c.Items[0].Key].Work), text)
 	}
 	return text
 }
+
+func isWorded(item doc.CitedItem) bool { return item.Prefix != nil || item.Suffix != nil }

@@ -46,7 +46,7 @@ func sentence(text []doc.Inline) []doc.Inline {
 
 // Source says where a work stands, and who published it.
 func Source(w *doc.Work) []doc.Inline {
-	return join(", ", venue(w), w.Publisher, words(edition(w.Edition)))
+	return join(", ", venue(w), w.Publisher, w.Place, words(edition(w.Edition)))
 }
 
 func venue(w *doc.Work) []doc.Inline {

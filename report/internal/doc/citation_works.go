@@ -37,6 +37,7 @@ type Work struct {
 	Container        []Inline // the journal, proceedings, book or site
 	Series           []Inline
 	Publisher        []Inline // or the school or institution
+	Place            []Inline // the publisher's, if the work is no article
 	Note             []Inline
 
 	Genre           string // such as "PhD thesis"

@@ -104,6 +104,7 @@ func (r *renderer) addVenue(f *bibtexFields, w *doc.Work, kind doc.WorkKind) {
 		f.add("publisher", publisher)
 	}
 
+	f.add("address", r.line(w.Place))
 	f.add("series", r.line(w.Series))
 	f.add("volume", r.literal(w.Volume))
 	f.add("number", r.literal(w.Number))
