@@ -141,3 +141,11 @@ func TestAPValueShowsAsJournalsAsk(t *testing.T) {
 		t.Errorf("in a figure it gives %v", err)
 	}
 }
+
+func TestAnAbstractUnderAHeadingGetsAWarning(t *testing.T) {
+	for template, want := range map[string]int{"# Abstract\n\n# Methods": 1, "# Abstract {-}\n\n# Methods": 0} {
+		if _, warnings, err := paper(t, template); err != nil || len(warnings) != want {
+			t.Errorf("%q gives %q, %v", template, warnings, err)
+		}
+	}
+}

@@ -97,6 +97,9 @@ func (r *reader) numberSections() {
 			h.Level = min(h.Level+1, 6)
 		}
 		counter.number(h)
+		if k == 0 && h.Number != "" && slug(h.written) == "abstract" {
+			r.warnf(h.Target.Pos, "this abstract is numbered as a section; give it as abstract: in the front matter")
+		}
 
 		if h.id == "" {
 			h.id = slug(h.written)
