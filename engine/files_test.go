@@ -54,3 +54,17 @@ func TestTheLimitOnValuesCountsAllTables(t *testing.T) {
 	must(try(t, path, engine.Options{Limits: []string{"all_values=12"}}))
 	refused(t, path, engine.Options{Limits: []string{"all_values=11"}}, `with copy, .*--limit all_values`)
 }
+
+func TestInfinitiesMayOutnumberTheFiniteValues(t *testing.T) {
+	s := newStudy(t, "\n  t: {kind: table, file: t.csv}\n  q: {kind: sql, query: SELECT avg(x) AS mean FROM t}",
+		"t.csv", "x\n2\n+Inf\n+Inf\n")
+	s.expectTable(s.build(), "q", "mean\n+Infinity\n")
+}
+
+func TestAColumnThatNeedsQuotesIsNamed(t *testing.T) {
+	for column, query := range map[string]string{"ci.lo": "SELECT ci.lo FROM t", "p-value": "SELECT p-value FROM t"} {
+		s := newStudy(t, "\n  t: {kind: table, file: t.csv}\n  q: {kind: sql, query: "+query+"}",
+			"t.csv", "ci.lo,p-value\n1,2\n")
+		s.expectError(true, `write "`+column+`" in double quotes`)
+	}
+}

@@ -36,7 +36,7 @@ func (d *Data) settle(o *Options) error {
 		other := d.firstText(i, isNoInfinity)
 		meantAsNumbers := count.numbers >= count.texts || d.firstText(i, isWord) < 0
 		switch {
-		case other < 0 && (meantAsNumbers || o.Loose || d.firstText(i, isBundled) >= 0):
+		case other < 0 && (meantAsNumbers || count.numbers > 0 || o.Loose || d.firstText(i, isBundled) >= 0):
 			d.readInfinities(i, o)
 		case meantAsNumbers && !o.Loose:
 			return d.notANumber(other, i, o)

@@ -10,7 +10,7 @@ import (
 	"reprise/internal/base/sqldb/sqlite"
 )
 
-var missing = regexp.MustCompile(`^no such (column|table): "?(?:\w+\.)?([^"]*)`)
+var missing = regexp.MustCompile(`^no such (column|table): "?(\w+\.)?([^"]*)`)
 
 // explain turns SQLite's error into a message with the likely fix.
 func (db *DB) explain(c *compiled, err error) error {
@@ -30,12 +30,24 @@ func (db *DB) explain(c *compiled, err error) error {
 		message += " (text takes single quotes)"
 	}
 	if m := missing.FindStringSubmatch(cause.Message); m != nil {
-		message += diag.Suggest(m[2], db.known(m[1], c))
+		message += suggest(m[2], m[3], db.known(m[1], c))
 		if offset < 0 {
-			offset = findWord(c.query, m[2])
+			offset = findWord(c.query, m[3])
 		}
 	}
 	return diag.Within(c.query, offset, diag.Errorf("in the query, %s", message))
+}
+
+// suggest ends the message about a name that is missing. SQL takes R's ci.lo for a table's prefix and a name,
+// and p-value for a difference.
+func suggest(prefix, name string, known []string) string {
+	for _, column := range known {
+		rest, isStart := strings.CutPrefix(strings.ToLower(column), strings.ToLower(prefix+name))
+		if isStart && strings.ContainsAny(column, ".- ") && (rest == "" || strings.ContainsAny(rest[:1], ".- ")) {
+			return fmt.Sprintf(`; write "%s" in double quotes`, column)
+		}
+	}
+	return diag.Suggest(name, known)
 }
 
 // known returns the names of every "table", or of each "column" that a query could mean.
