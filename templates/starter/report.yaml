@@ -21,6 +21,19 @@ experiments:
       small: {share: p,     spectrum: i^-2, optimum: 1 / i, noise: 0.5}
       large: {share: 1 - p, spectrum: i^-2, optimum: 2 / i, noise: 0.5}
 
+  # For a study of your own, put its scripts here instead, and build with --allow-commands.
+  # fit:
+  #   kind: script
+  #   run: [Rscript, fit.R]
+  #   inputs: [data/raw.csv, helpers.R]          # what it reads
+  #   outputs: [output/model.rds]                # what later scripts or the page need
+  #   results: [output/coefs.csv]                # gives the table `fit_coefs`
+  # plot:
+  #   kind: script
+  #   run: [python3, plot.py]
+  #   needs: [{step: fit, folder: .}]            # fit's outputs, where fit wrote them
+  #   outputs: [figures/]                        # the page shows ![A caption](figures/fit.png)
+
 claims:
   share-helps:               # holds if `holds` is 1 in every row
     says: Up to one half, each rise in the group's share lowers its risk.
