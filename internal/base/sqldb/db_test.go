@@ -78,6 +78,7 @@ func TestQueriesOnlyReadAndEnd(t *testing.T) {
 		{"SELECT zeroblob(1e9)", "too big"},
 		{"SELECT x'00'", "blob"},
 		{"SELECT quantile(x, 50) FROM t", "from 0 to 1"},
+		{"SELECT quantile(0.9, x / 100.0) FROM t", "the column first"},
 		{"SELECT welch_test(x, y) FROM t", "1 or 0"},
 		{`SELECT sd("it's odd") FROM t`, "not text"},
 		{endless + "SELECT max(k) FROM n", "--limit query_steps"},

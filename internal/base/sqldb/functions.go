@@ -30,7 +30,7 @@ func functions(spend spender) []sqlite.Function {
 	}
 	ofSamples := func(name string, cost float64, f func(first, second []float64) float64) sqlite.Function {
 		value := func(x, inFirst []float64) float64 { return f(split(x, inFirst)) }
-		check := func(inFirst float64) error {
+		check := func(inFirst, _ float64) error {
 			return unless(inFirst == 0 || inFirst == 1,
 				name+"(x, in_first) takes 1 or 0 for in_first, as from method = 'ours'")
 		}
@@ -42,7 +42,7 @@ func functions(spend spender) []sqlite.Function {
 		arity: 2,
 		cost:  sorting,
 		value: func(x, p []float64) float64 { return stats.Quantile(x, p[0]) },
-		check: func(p float64) error { return unless(0 <= p && p <= 1, "quantile(x, p) takes a p from 0 to 1") },
+		check: checkLevel,
 	}
 
 	return append(scalars(spend),
@@ -65,6 +65,14 @@ func functions(spend spender) []sqlite.Function {
 		ofSamples("welch_test", summing, stats.Welch),
 		ofSamples("mann_whitney_test", ranking, stats.MannWhitney),
 	)
+}
+
+// checkLevel refuses a quantile's p that varies, as it does where the arguments are swapped.
+func checkLevel(p, first float64) error {
+	if p != first {
+		return errors.New("quantile(x, p) takes the column first, and then one p for all rows of a group")
+	}
+	return unless(0 <= p && p <= 1, "quantile(x, p) takes a p from 0 to 1")
 }
 
 // largestChiSquared bounds df and the noncentrality, so that one call takes at most a few milliseconds.
@@ -122,8 +130,8 @@ type aggregate struct {
 	cost  float64
 	// value is given at least one row, and must not change its arguments.
 	value func(x, y []float64) float64
-	// check, if set, refuses a second argument.
-	check func(y float64) error
+	// check, if set, refuses a row's second argument, given that of the group's first row.
+	check func(y, first float64) error
 }
 
 func (a aggregate) function(spend spender) sqlite.Function {
@@ -151,7 +159,7 @@ func (g *group) Add(a sqlite.Arguments) error {
 		g.y = append(g.y, a[1])
 	}
 	if g.check != nil {
-		return g.check(a[1])
+		return g.check(a[1], g.y[0])
 	}
 	return nil
 }
