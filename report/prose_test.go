@@ -149,3 +149,13 @@ func TestAnAbstractUnderAHeadingGetsAWarning(t *testing.T) {
 		}
 	}
 }
+
+func TestAStackThatAMarkCannotMakeGetsAWarning(t *testing.T) {
+	for mark, want := range map[string]int{"line": 1, "points": 1, "area": 0, "bars": 0} {
+		template := "```{figure}\nid: fig-a\ncaption: A.\nquery: SELECT 1 AS x UNION SELECT 2\n" +
+			"layers: [{mark: " + mark + ", x: x, y: x, stack: true}]\n```"
+		if _, warnings, err := paper(t, template); err != nil || len(warnings) != want {
+			t.Errorf("%s gives %q, %v", mark, warnings, err)
+		}
+	}
+}

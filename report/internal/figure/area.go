@@ -11,7 +11,11 @@ import (
 // area fills from 0, or from the area below it in a stack, up to a line.
 type area struct{}
 
-func (area) traits() traits { return step{}.traits() }
+func (area) traits() traits {
+	t := step{}.traits()
+	t.stacks = true
+	return t
+}
 
 func (area) arrange(b *builder, s *series) { b.stand(s) }
 

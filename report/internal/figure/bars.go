@@ -10,7 +10,9 @@ import (
 // bars draws a bar from 0 to each row's value.
 type bars struct{}
 
-func (bars) traits() traits { return traits{slotted: true, takes: []string{"summary", "spread"}} }
+func (bars) traits() traits {
+	return traits{stacks: true, slotted: true, takes: []string{"summary", "spread"}}
+}
 
 func (bars) arrange(b *builder, s *series) {
 	b.stand(s)

@@ -17,7 +17,9 @@ const mostBins = 10000
 // histogram counts a sample in bins, which all its series, panels and frames share.
 type histogram struct{}
 
-func (histogram) traits() traits { return traits{needs: onlyX, takes: []string{"bins", "density"}} }
+func (histogram) traits() traits {
+	return traits{needs: onlyX, stacks: true, takes: []string{"bins", "density"}}
+}
 
 func (r *specReader) readBins(l *Layer) {
 	n := l.node.Get("bins")

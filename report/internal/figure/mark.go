@@ -37,6 +37,7 @@ type finisher interface {
 type traits struct {
 	needs    needs
 	takes    []string // of the fields that only some marks have
+	stacks   bool     // it can stand on other series
 	slotted  bool     // it stands on a category, beside other series
 	joined   bool     // its rows make one curve
 	unbroken bool     // its curve has dashes only once the hues have run out

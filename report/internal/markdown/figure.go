@@ -38,7 +38,14 @@ func (r *reader) figureBlock(source blockSource) doc.Block {
 
 	shared := figure.Shared{Setter: r.document.Setter, Labels: labels, Colors: colors}
 	spec, err := figure.Read(captioned.Target.ID, n, shared)
-	r.fail(err)
+	if err != nil {
+		r.fail(err)
+		return nil
+	}
+	for _, pos := range spec.IdleStacks() {
+		r.warnf(pos, "this layer is drawn unstacked; only bars, histogram and area stack")
+	}
+
 	return &doc.FigureBlock{
 		Captioned: captioned,
 		Source:    source.body,
