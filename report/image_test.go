@@ -49,37 +49,12 @@ func TestAnImageThatNoRunWroteIsTheProjectsWithAWarning(t *testing.T) {
 	}
 }
 
-func TestAPDFGoesToTheManuscriptAndItsStandInToThePage(t *testing.T) {
-	for template, name := range map[string]string{
-		"![A](../more/both.pdf)":                    "both",
-		block("figure", "from: plot/more/both.pdf"): "both",
-		"![A](sketch.pdf)":                          "sketch",
-	} {
-		files, err := renderStudy(t, template)
-		if err != nil || !shows(files["index.html"], pngStart+name) {
-			t.Errorf("%q does not show its PNG: %v", template, err)
-		}
-
-		r := studyResult(t, template)
-		var figures []string
-		for _, f := range must(must(report.Open(t.Context(), r, report.Options{})).LaTeX(t.Context(), r)) {
-			if strings.HasPrefix(f.Path, "figures/") {
-				figures = append(figures, string(f.Data))
-			}
-		}
-		if len(figures) != 1 || figures[0] != "%PDF-"+name {
-			t.Errorf("%q gives the manuscript %q", template, figures)
-		}
-	}
-}
-
 func TestAnImageThatIsNotOneFileIsRefused(t *testing.T) {
 	for image, want := range map[string]string{
-		"../loss.png":       `t.md:1:1: 4 runs wrote loss.png; .* from: train/loss.png and where`,
-		"../more/none.png":  `t.md:1:1: no script wrote more/none.png, and cannot read`,
-		"../more/alone.pdf": `t.md:1:1: a page cannot show more/alone.pdf; have plot save`,
-		"alone.pdf":         `^check: \S*t.md:1:1: a page cannot show \S*alone.pdf; save it beside`,
-		"none.png":          `^check: .*cannot read`,
+		"../loss.png":      `t.md:1:1: 4 runs wrote loss.png; .* from: train/loss.png and where`,
+		"../more/none.png": `t.md:1:1: no script wrote more/none.png, and cannot read`,
+		"../more/torn.pdf": `t.md:1:1: more/torn.pdf cannot be drawn .*damaged`,
+		"none.png":         `^check: .*cannot read`,
 	} {
 		_, err := renderStudy(t, "![A]("+image+")")
 		if !diag.IsInput(err) || !regexp.MustCompile(want).MatchString(err.Error()) {

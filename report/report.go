@@ -87,7 +87,7 @@ func (t *Template) Render(ctx context.Context, r *result.Result) ([]result.File,
 		return nil, err
 	}
 
-	files, err := html.Render(report, drawings, store.Store(t.options.Cache))
+	files, err := t.page(ctx, report, drawings)
 	if err != nil {
 		return nil, err
 	}

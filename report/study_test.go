@@ -26,9 +26,7 @@ func studyResult(t *testing.T, template string) *result.Result {
 		"pages/see.sh":     "echo here\n",
 		"c.jpg":            "an old copy",
 		"more/mine.png":    pngStart + "mine",
-		"pages/sketch.pdf": "%PDF-sketch",
-		"pages/sketch.png": pngStart + "sketch",
-		"pages/alone.pdf":  "%PDF-alone",
+		"pages/sketch.pdf": halfRedPDF(2),
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -51,9 +49,8 @@ func studyResult(t *testing.T, template string) *result.Result {
 	keep("plot", "a.svg", activeSVG)
 	keep("plot", "more/b.png", "%PDF-1.4")
 	keep("plot", "c.jpg", "\xff\xd8\xff")
-	keep("plot", "more/both.pdf", "%PDF-both")
-	keep("plot", "more/both.png", pngStart+"both")
-	keep("plot", "more/alone.pdf", "%PDF-alone")
+	keep("plot", "more/red.pdf", halfRedPDF(1))
+	keep("plot", "more/torn.pdf", "%PDF-1.4")
 	for _, lr := range []string{"0.001", "0.1"} {
 		for _, run := range []string{"1", "2"} {
 			cell := []result.Setting{{Path: "lr", Value: lr}, {Path: "run", Value: run}}
@@ -114,7 +111,6 @@ func TestAPictureThatIsNotOneRunsIsRefused(t *testing.T) {
 		"from: plot/b.svg":                              `t.md:2:7: no run of plot kept b.svg; did you mean "a.svg"`,
 		"from: train/los.png":                           `^check: .*outputs of train; did you mean "loss.png"`,
 		"from: plot/more/a.tif":                         `^check: .*PNG, JPEG or SVG`,
-		"from: plot/more/alone.pdf":                     `t.md:2:7: a page cannot show more/alone.pdf; have plot save it beside`,
 		"from: train/loss.png":                          `^check: .*each of the 2 cells .* where: \{lr: `,
 		"from: train/loss.png\nwhere: {rn: 1}":          `^check: \S*t.md:3:9: train has no axis "rn"; .* "run"`,
 		"from: train/loss.png\nwhere: lr = 1":           `^check: .*as in where: \{lr: 0.1\}`,

@@ -7,7 +7,6 @@ import (
 	"io"
 	"net/http"
 	"path"
-	"slices"
 	"strings"
 
 	"reprise/engine/result"
@@ -95,10 +94,10 @@ func (r *outputReader) ownImage(image *doc.Image) (doc.Picture, error) {
 
 	r.warnf(image.Pos, "%s lies among a script's outputs, but no run wrote it, so the project's own file shows; "+
 		"unless that is an old copy, move it to another folder", image.Output)
-	return picture, r.count(len(picture.Data) + len(picture.PDF))
+	return picture, r.count(len(picture.Data))
 }
 
-// keep reads a picture, and puts it among the bundle's figures. A PDF needs one of the same run that a page can show.
+// keep reads a picture, and puts it among the bundle's figures.
 func (r *outputReader) keep(o result.Output, id string) (doc.Picture, error) {
 	if err := r.count(int(o.Size)); err != nil {
 		return doc.Picture{}, err
@@ -112,29 +111,7 @@ func (r *outputReader) keep(o result.Output, id string) (doc.Picture, error) {
 			"the %s that %s made is not in the format that its name says; check how it is saved", o.Path, o.Experiment)
 	}
 	r.OutputFiles["figures/"+id+strings.ToLower(path.Ext(o.Path))] = data
-	if !doc.IsPDF(o.Path) {
-		return doc.Picture{Path: o.Path, Format: doc.PictureFormat(o.Path), Data: data}, nil
-	}
-
-	standIn, err := r.standInFor(o)
-	if err != nil {
-		return doc.Picture{}, err
-	}
-	picture, err := r.keep(standIn, id)
-	picture.PDF = data
-	return picture, err
-}
-
-func (r *outputReader) standInFor(pdf result.Output) (result.Output, error) {
-	for _, name := range doc.StandIns(pdf.Path) {
-		for _, o := range r.Result.Outputs {
-			if o.Path == name && o.Experiment == pdf.Experiment && slices.Equal(o.Cell, pdf.Cell) {
-				return o, nil
-			}
-		}
-	}
-	return result.Output{}, diag.Errorf("a page cannot show %s; have %s save it beside that as a PNG, JPEG or SVG "+
-		"too, among its outputs", pdf.Path, pdf.Experiment)
+	return doc.Picture{Path: o.Path, Format: doc.PictureFormat(o.Path), Data: data}, nil
 }
 
 func (r *outputReader) count(size int) error {
@@ -148,7 +125,7 @@ func (r *outputReader) count(size int) error {
 // isAsNamed reports whether a file starts as the format of its name does.
 func isAsNamed(name string, data []byte) bool {
 	switch format := doc.PictureFormat(name); {
-	case doc.IsPDF(name):
+	case format == "pdf":
 		return http.DetectContentType(data) == "application/pdf"
 	case format != "svg":
 		return http.DetectContentType(data) == "image/"+format

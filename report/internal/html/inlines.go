@@ -1,7 +1,6 @@
 package html
 
 import (
-	"encoding/base64"
 	"fmt"
 	"strings"
 
@@ -52,7 +51,7 @@ func (r *renderer) inline(n doc.Inline) string {
 	case *doc.Link:
 		return r.link(n)
 	case *doc.Image:
-		return image(r.PictureOf(n), plain.Text(r.Report, n.Alt), n.Width, n.Height)
+		return r.picture(r.PictureOf(n), plain.Text(r.Report, n.Alt), n.Width, n.Height, n.Pos)
 	case *doc.NoteRef:
 		return r.noteMark(n.Note)
 	case *doc.Ref:
@@ -116,27 +115,6 @@ func (r *renderer) noteMark(n *doc.Note) string {
 	}
 	return fmt.Sprintf(`<sup%s><a class="ref" href="#_fn:%d" role="doc-noteref">%[2]d</a></sup>`,
 		r.id(fmt.Sprint("_fnref:", n.Number)), n.Number)
-}
-
-// image embeds a picture, as the page may make no request. In an img, an SVG runs no script.
-func image(p doc.Picture, alt string, width, height doc.Length) string {
-	kind := p.Format
-	if kind == "svg" {
-		kind = "svg+xml"
-	}
-
-	style := ""
-	if width.Unit != "" {
-		style += fmt.Sprintf("width:%g%s;", width.Amount, width.Unit)
-	}
-	if height.Unit != "" {
-		style += fmt.Sprintf("height:%g%s;", height.Amount, height.Unit)
-	}
-	if style != "" {
-		style = ` style="` + style + `"`
-	}
-	return fmt.Sprintf(`<img src="data:image/%s;base64,%s" alt="%s"%s>`,
-		kind, base64.StdEncoding.EncodeToString(p.Data), escape(alt), style)
 }
 
 func (r *renderer) value(v *doc.Value) string {

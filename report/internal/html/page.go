@@ -2,6 +2,7 @@
 package html
 
 import (
+	"cmp"
 	"html"
 	"html/template"
 	"maps"
@@ -19,6 +20,8 @@ import (
 type renderer struct {
 	*eval.Report
 	drawings artwork.Drawings
+	paint    Painter // nil away from the page
+	err      error   // the first of paint
 
 	glyphs   tex.Glyphs
 	files    map[string][]byte
@@ -42,8 +45,11 @@ func newRenderer(r *eval.Report, drawings artwork.Drawings) *renderer {
 }
 
 // Render returns index.html, its figures and its larger downloads, by their path in the bundle.
-func Render(report *eval.Report, drawings artwork.Drawings, cache store.Store) (map[string][]byte, error) {
+func Render(
+	report *eval.Report, drawings artwork.Drawings, paint Painter, cache store.Store,
+) (map[string][]byte, error) {
 	r := newRenderer(report, drawings)
+	r.paint = paint
 	key := store.NewKey("listings", r.Result.Name)
 	r.listings.load(cache, key)
 	maps.Copy(r.files, r.OutputFiles)
@@ -69,7 +75,7 @@ func Render(report *eval.Report, drawings artwork.Drawings, cache store.Store) (
 
 	page, err := p.Render()
 	r.files["index.html"] = page
-	return r.files, err
+	return r.files, cmp.Or(r.err, err)
 }
 
 // section returns one of the page's own sections, unless it is empty.

@@ -25,7 +25,8 @@ func (r *renderer) outputFigure(f *doc.OutputFigure) string {
 	if made.Run != "" {
 		origin += ", with " + escape(made.Run)
 	}
-	picture := image(made.Picture, plain.Description(r.Report, f.Target, f.Alt), f.Width, doc.Length{})
+	alt := plain.Description(r.Report, f.Target, f.Alt)
+	picture := r.picture(made.Picture, alt, f.Width, doc.Length{}, f.Pos)
 	return `<figure class="picture"` + r.anchor(f.Target) + "><p>" + picture + "</p>" + r.caption(f.Captioned, "") +
 		"<details><summary>Source</summary>\n" + r.highlight("yaml", strings.TrimSpace(f.Source)) +
 		"<p>" + origin + ".</p></details>\n</figure>\n"

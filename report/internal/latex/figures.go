@@ -112,7 +112,7 @@ func (r *renderer) image(i *doc.Image) string {
 const widestPicture = 1200
 
 func (r *renderer) picture(p doc.Picture, id string, width, height doc.Length, pos diag.Pos) string {
-	contents := string(p.Data) + string(p.PDF)
+	contents := string(p.Data)
 	kept, seen := r.pictures[contents]
 	if !seen {
 		graphic, err := r.convert(p)

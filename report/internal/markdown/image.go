@@ -25,7 +25,7 @@ func (r *reader) image(s *source, n *ast.Image) *doc.Image {
 		address = decoded
 	}
 
-	if doc.PictureFormat(address) == "" && !doc.IsPDF(address) || strings.Contains(address, "://") {
+	if doc.PictureFormat(address) == "" || strings.Contains(address, "://") {
 		r.failf(pos, "the image %s must be a PNG, JPEG, GIF, WebP, SVG or PDF file that the project has or a script "+
 			"writes, as the page holds its pictures and loads none", diag.Clip(address))
 		return &doc.Image{}
@@ -57,7 +57,7 @@ func (r *reader) asOutput(file string) string {
 
 // canBeVerified reports whether a script's picture is in a format that verify compares.
 func canBeVerified(file string) bool {
-	return doc.IsPDF(file) || slices.Contains([]string{"png", "jpeg", "svg"}, doc.PictureFormat(file))
+	return slices.Contains([]string{"png", "jpeg", "svg", "pdf"}, doc.PictureFormat(file))
 }
 
 // pathOf returns the path of a file that the template names.
@@ -73,23 +73,12 @@ func (r *reader) embed(image *doc.Image) {
 	r.fail(image.Pos.Blame(err))
 	image.Picture = picture
 
-	r.embedded += float64(len(picture.Data)+len(picture.PDF)) / 1e6
+	r.embedded += float64(len(picture.Data)) / 1e6
 	r.fail(image.Pos.Blame(r.limits.Check(limit.FileMB, r.embedded)))
 }
 
-// ReadPicture reads a picture of the project. A PDF needs one beside it that a page can show.
+// ReadPicture reads a picture of the project.
 func ReadPicture(files result.Files, name string) (doc.Picture, error) {
 	file, err := files.Bytes(name)
-	if err != nil || !doc.IsPDF(name) {
-		return doc.Picture{Path: name, Format: doc.PictureFormat(name), Data: file.Data}, err
-	}
-
-	for _, standIn := range doc.StandIns(name) {
-		if picture, err := ReadPicture(files, standIn); err == nil {
-			picture.PDF = file.Data
-			return picture, nil
-		}
-	}
-	return doc.Picture{}, diag.Errorf("a page cannot show %s; save it beside that as a PNG, JPEG or SVG too",
-		files.Display(name))
+	return doc.Picture{Path: name, Format: doc.PictureFormat(name), Data: file.Data}, err
 }

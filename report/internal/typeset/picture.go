@@ -22,10 +22,10 @@ import (
 
 // Convert returns a picture in a format that pdflatex reads. An SVG needs rsvg-convert, and stays vector art.
 func Convert(ctx context.Context, p doc.Picture, limits limit.Set) (latex.Graphic, error) {
-	if p.PDF != nil {
-		return latex.Graphic{Ending: ".pdf", Data: p.PDF}, nil
-	}
-	if p.Format == "svg" {
+	switch p.Format {
+	case "pdf":
+		return latex.Graphic{Ending: ".pdf", Data: p.Data}, nil
+	case "svg":
 		return convertSVG(ctx, p)
 	}
 

@@ -1,0 +1,37 @@
+package report
+
+import (
+	"context"
+	"fmt"
+
+	"reprise/internal/base/diag"
+	"reprise/internal/base/store"
+	"reprise/report/internal/artwork"
+	"reprise/report/internal/doc"
+	"reprise/report/internal/eval"
+	"reprise/report/internal/html"
+	"reprise/report/internal/raster"
+)
+
+// page renders the page and its files, and draws the pictures in PDF as it meets them.
+func (t *Template) page(
+	ctx context.Context, report *eval.Report, drawings artwork.Drawings,
+) (map[string][]byte, error) {
+	cache := store.Store(t.options.Cache)
+	painter := &raster.Painter{Cache: cache}
+	defer painter.Close()
+
+	paint := func(p doc.Picture, pos diag.Pos) (raster.Image, error) {
+		image, err := painter.Paint(ctx, p.Data)
+		if diag.IsInput(err) {
+			return image, pos.Errorf("%s %v: it is damaged, has a password, or needs over 2 GB; "+
+				"save it again, or as a PNG", p.Path, err)
+		}
+		if image.Pages > 1 {
+			t.warn([]string{fmt.Sprintf("%s: %s has %d pages, and only the first shows; "+
+				"save each figure in a file of its own", pos, p.Path, image.Pages)})
+		}
+		return image, err
+	}
+	return html.Render(report, drawings, paint, cache)
+}
