@@ -116,3 +116,27 @@ func TestTwoFilesAtOnePathAreRefused(t *testing.T) {
 	newStudy(t, climber+"\n  e: {kind: script, run: [echo], needs: [{step: a, folder: '{x}'}]}").
 		expectError(true, ".. is outside the script's folder")
 }
+
+func TestANeedsFolderAlsoGetsResults(t *testing.T) {
+	const writer = "\n  solve: {kind: script, run: [sh, -c, '(echo x; echo {n}) | tee m{n}.csv > r.csv'], "
+	const digits = `[sh, -c, 'grep -rHv x * | LC_ALL=C sort | xargs > .seen; mv .seen seen']`
+	for _, c := range []struct{ fields, folder, want string }{
+		{"sweep: {n: [1]}, results: r.csv", ".", "r.csv:1"},
+		{"sweep: {n: [1]}, results: [r.csv, m1.csv], outputs: [r.csv]", "in", "in/m1.csv:1 in/r.csv:1"},
+		{"sweep: {n: [1, 2]}, results: r.csv", "'{n}'", "1/r.csv:1 2/r.csv:2"},
+		{"sweep: {n: [1, 2]}, results: r.csv, outputs: ['m{n}.csv']", ".", "m1.csv:1 m2.csv:2"},
+	} {
+		needs := "needs: [{step: solve, folder: " + c.folder + "}]"
+		s := newStudy(t, writer+c.fields+"}\n  plot: {kind: script, run: "+digits+", outputs: [seen], "+needs+"}")
+		if got := outputs(s.build(), "plot")[0]; got != c.want {
+			t.Errorf("with %s the script saw %q, want %q", c.fields, got, c.want)
+		}
+	}
+
+	const reader = "results: r.csv}\n  e: {kind: script, run: [cat, r.csv], needs: "
+	s := newStudy(t, writer+"sweep: {n: [1, 2]}, "+reader+"[{step: solve, folder: .}]}", "r.csv", "old")
+	s.expectError(false, "2 runs of solve write r.csv, so it gets none", `folder: "solve/{n}"`)
+
+	s = newStudy(t, writer+"sweep: {n: [1]}, "+reader+"[solve]}")
+	s.expectError(true, "solve has no outputs to give", "write {step: solve, folder: .}")
+}

@@ -16,7 +16,7 @@ func TestTheOldCopyOfAScriptsFileIsRefused(t *testing.T) {
 		{solver, "kind: script, run: [echo], inputs: [{file: errors.csv, bundle: false}]", need},
 		{solver, "kind: script, run: [echo], inputs: [errors.csv]", need + ", and take it out of inputs"},
 		{inFolder, "kind: script, run: [echo], inputs: [results/]", need},
-		{asResults, "kind: script, run: [cat, errors.csv]", "list it in the outputs of solve, and " + need},
+		{asResults, "kind: script, run: [cat, errors.csv]", "for that one, " + need},
 		{solver, "kind: table, file: results/n1.csv", list},
 		{inFolder, "kind: table, file: 'results/n{n}.csv'", list},
 		{solver, "kind: gd, x: {file: errors.csv}, optimum: 1, times: [0]", "the report reads the project's errors.csv"},

@@ -31,7 +31,7 @@ experiments:
   # plot:
   #   kind: script
   #   run: [python3, plot.py]
-  #   needs: [{step: fit, folder: .}]            # fit's outputs, where fit wrote them
+  #   needs: [{step: fit, folder: .}]            # fit's outputs and results, where fit wrote them
   #   outputs: [figures/]                        # the page shows ![A caption](figures/fit.png)
 
 claims:

@@ -54,7 +54,7 @@ func (g *Graph) addNeed(s *Step, name *tree.Node) error {
 	case needed == nil:
 		return name.Pos.Errorf("there is no experiment %q%s",
 			diag.Clip(name.Text), diag.Suggest(name.Text, Names(g.Steps)))
-	case needed.Entry.Value.Get("outputs") == nil:
+	case needed.Entry.Value.Get("outputs") == nil && needed.Entry.Value.Get("results") == nil:
 		return name.Pos.Errorf("%s has no outputs to give; to get its table as %[1]s.csv, list it in tables",
 			needed.Name)
 	case slices.Contains(s.Needs, needed):

@@ -39,7 +39,7 @@ func (s *spec) addArguments(r *run, found map[string]diag.Pos, isWithheld func(f
 // lacksFolder reports whether a word names a folder of the project in which a run has nothing. A script
 // that looks through it would find no file, and might go on as if there were none.
 func (s *spec) lacksFolder(r *run, word string, found map[string]diag.Pos) bool {
-	isFilled := func(n need) bool { return n.fills(s.outputsOf(n.step.Text), word) }
+	isFilled := func(n need) bool { return n.fills(word) }
 	if word == "." || filepath.IsAbs(word) || slices.ContainsFunc(s.needs, isFilled) {
 		return false
 	}

@@ -46,15 +46,14 @@ func (s *step) checkClashesOf(r *run) error {
 	}
 
 	for _, sh := range r.shares {
-		for k, earlier := range sh.runs {
-			files := earlier.Kept.Files
-			folder := sh.folderOf(k)
-			if err := s.take(taken, folder, files, origin{share: sh, run: earlier}); err != nil {
+		for k, files := range sh.filesByRun() {
+			if err := s.take(taken, files, origin{share: sh, run: sh.runs[k]}); err != nil {
 				return err
 			}
 		}
 		if sh.isNumbered() {
-			if err := s.take(taken, sh.from.Name, []store.File{{Path: indexFile}}, origin{share: sh}); err != nil {
+			index := store.File{Path: path.Join(sh.from.Name, indexFile)}
+			if err := s.take(taken, []store.File{index}, origin{share: sh}); err != nil {
 				return err
 			}
 		}
@@ -62,14 +61,13 @@ func (s *step) checkClashesOf(r *run) error {
 	return nil
 }
 
-// take notes the origin of some files in a folder, unless one's path is taken.
-func (s *step) take(taken map[string]origin, folder string, files []store.File, from origin) error {
+// take notes the origin of some files, unless one's path is taken.
+func (s *step) take(taken map[string]origin, files []store.File, from origin) error {
 	for _, file := range files {
-		place := path.Join(folder, file.Path)
-		if first, isTaken := taken[place]; isTaken {
-			return s.clash(place, first, from)
+		if first, isTaken := taken[file.Path]; isTaken {
+			return s.clash(file.Path, first, from)
 		}
-		taken[place] = from
+		taken[file.Path] = from
 	}
 	return nil
 }

@@ -39,22 +39,9 @@ func (s *step) export(dir string) error {
 }
 
 func (s *step) exportRun(kept *store.Run, dir string) error {
-	files := slices.Clone(kept.Files)
-	isTaken := func(name string) bool {
-		return slices.ContainsFunc(files, func(f store.File) bool { return f.Path == name })
-	}
-	results := slices.Clone(kept.Listed)
-	if kept.Results != nil {
-		results = append(results, *kept.Results)
-	}
-	for _, file := range results {
-		if !isTaken(file.Path) {
-			files = append(files, file)
-		}
-	}
-
+	files := slices.Concat(kept.Files, resultsBesideOutputs(kept))
 	log := logFile
-	for isTaken(log) {
+	for hasFile(files, log) {
 		log = "_" + log
 	}
 	if kept.Log == nil {

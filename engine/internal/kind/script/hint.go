@@ -72,6 +72,10 @@ func (s *step) writerHint(r *run, word string, given map[string]bool) string {
 		return ""
 	}
 	for _, sh := range r.shares {
+		if count := sh.countResults()[file]; count > 1 {
+			return fmt.Sprintf("%d runs of %s write %s, so it gets none of those; give each its own place, as with %s.",
+				count, sh.from.Name, file, folderBetween(sh.from, sh.runs[0], sh.runs[len(sh.runs)-1]))
+		}
 		if place := path.Join(sh.folderOf(0), file); given[place] {
 			return fmt.Sprintf("It gets that file of %s as %s. To have it at %s, %s.",
 				sh.from.Name, place, file, HowToGet(s.Manifest, file, sh.from.Name, s.Name))
@@ -135,7 +139,11 @@ func (s *step) layoutHint(r *run, word string, given map[string]bool) string {
 		return fmt.Sprintf("To get the outputs of %s, list it in the needs of %s.", name, s.Name)
 	}
 	sh := r.shares[k]
-	example := sh.files()[0].Path
+	files := sh.files()
+	if len(files) == 0 {
+		return ""
+	}
+	example := files[0].Path
 	if !sh.isNumbered() {
 		return fmt.Sprintf("It gets the outputs of %s, such as %s, and no other file of that run.", name, example)
 	}

@@ -18,6 +18,8 @@ type need struct {
 	// folder is where the manifest wants the files of all the step's runs. Without it they go
 	// under the step's name, and each of several runs has a numbered folder.
 	folder *template
+	// gives are the step's files that it passes on, as the manifest names them.
+	gives []string
 }
 
 func needsShape() *tree.Shape {
@@ -26,7 +28,7 @@ func needsShape() *tree.Shape {
 		Scalars: tree.Text.Scalars,
 		Fields: []tree.Field{
 			tree.Req("step", tree.Text, "An earlier script."),
-			tree.Req("folder", tree.Text, "Where its outputs go. With . they are where it wrote them."),
+			tree.Req("folder", tree.Text, "Where its outputs and results go. With . they are where it wrote them."),
 		},
 	}
 	return &tree.Shape{Name: "a name or a list of names", Scalars: tree.Text.Scalars, Item: item}
@@ -44,7 +46,7 @@ func neededSteps(entry *tree.Node) []*tree.Node {
 	return names
 }
 
-func readNeeds(entry *tree.Node) ([]need, error) {
+func readNeeds(entry, experiments *tree.Node) ([]need, error) {
 	var needs []need
 	items := entry.Get("needs").Each()
 	for k, name := range neededSteps(entry) {
@@ -59,9 +61,26 @@ func readNeeds(entry *tree.Node) ([]need, error) {
 			}
 			n.folder = &folder
 		}
+
+		earlier := experiments.Get(name.Text)
+		n.gives = earlier.Get("outputs").Texts()
+		if n.folder != nil {
+			n.gives = slices.Concat(n.gives, resultsNames(earlier))
+		}
+		if len(n.gives) == 0 && earlier.Get("results") != nil {
+			return nil, givesNothing(name, earlier)
+		}
 		needs = append(needs, n)
 	}
 	return needs, nil
+}
+
+func givesNothing(name, earlier *tree.Node) error {
+	advice := "to get its table as " + name.Text + ".csv, list it in tables"
+	if resultsNames(earlier) != nil {
+		advice = "to get its results where it writes them, write {step: " + name.Text + ", folder: .}; " + advice
+	}
+	return name.Pos.Errorf("%s has no outputs to give; %s", name.Text, advice)
 }
 
 // withNames returns the template with each placeholder left open.
@@ -98,10 +117,10 @@ func (n need) folderFor(from *experiment.Plan, r *experiment.Run) (string, error
 	return t.localFolder(text)
 }
 
-// mayGive reports whether, going by the outputs that the earlier step lists, one of them could land at a path.
-func (n need) mayGive(outputs []string, file string) bool {
+// mayGive reports whether, going by what the earlier step lists, one of its files could land at a path.
+func (n need) mayGive(file string) bool {
 	if n.folder != nil {
-		return slices.ContainsFunc(outputs, func(output string) bool {
+		return slices.ContainsFunc(n.gives, func(output string) bool {
 			return pathmatch.Covers(path.Join(n.folder.withNames(), output), file)
 		})
 	}
@@ -112,25 +131,20 @@ func (n need) mayGive(outputs []string, file string) bool {
 	}
 	// The project may have a folder of that name, with the script itself in it.
 	numbered := strings.TrimPrefix(strings.TrimLeft(rest, "0123456789"), "/")
-	return rest == indexFile || slices.ContainsFunc(outputs, func(output string) bool {
+	return rest == indexFile || slices.ContainsFunc(n.gives, func(output string) bool {
 		return pathmatch.Covers(output, rest) || pathmatch.Covers(output, numbered)
 	})
 }
 
 // fills reports whether the need puts files in a folder, or may do so.
-func (n need) fills(outputs []string, folder string) bool {
+func (n need) fills(folder string) bool {
 	if n.folder == nil {
 		return folder == n.step.Text
 	}
-	return slices.ContainsFunc(outputs, func(output string) bool {
+	return slices.ContainsFunc(n.gives, func(output string) bool {
 		place := path.Join(n.folder.withNames(), output)
 		return strings.HasPrefix(place, folder+"/") || pathmatch.Covers(place, folder)
 	})
-}
-
-// outputsOf returns the outputs of another step, as they are written.
-func (s *spec) outputsOf(step string) []string {
-	return s.manifest.Get("experiments").Get(step).Get("outputs").Texts()
 }
 
 // needOf returns the need that names a step, or nil.
@@ -144,7 +158,7 @@ func (s *spec) needOf(step string) *need {
 
 // giverOf returns the first need that may put a file at a path, or nil.
 func (s *spec) giverOf(file string) *need {
-	k := slices.IndexFunc(s.needs, func(n need) bool { return n.mayGive(s.outputsOf(n.step.Text), file) })
+	k := slices.IndexFunc(s.needs, func(n need) bool { return n.mayGive(file) })
 	if k < 0 {
 		return nil
 	}

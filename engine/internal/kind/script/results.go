@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"reprise/engine/internal/dataset"
@@ -42,6 +43,17 @@ func fileOf(item *tree.Node) *tree.Node { return cmp.Or(item.Get("file"), item) 
 
 func listsResults(entry *tree.Node) bool {
 	return entry.Get("results") != nil && entry.Get("results").Kind == tree.List
+}
+
+// resultsNames returns the files that an entry's results names, as they are written.
+func resultsNames(entry *tree.Node) []string {
+	var names []string
+	for _, item := range entry.Get("results").Each() {
+		if name := fileOf(item).Text; name != stdout {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // suffixes returns how the names of the tables end that a list of results gives: out/lm-fit.csv gives _lm_fit.
@@ -168,4 +180,24 @@ func (s *step) readTable(file store.File, options dataset.Options) (*table.Table
 		return nil, err
 	}
 	return &data.Table, nil
+}
+
+// resultsBesideOutputs returns the files of a run's results that are not among its outputs.
+func resultsBesideOutputs(kept *store.Run) []store.File {
+	results := slices.Clone(kept.Listed)
+	if kept.Results != nil {
+		results = append(results, *kept.Results)
+	}
+
+	var files []store.File
+	for _, file := range results {
+		if !hasFile(kept.Files, file.Path) && !hasFile(files, file.Path) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+func hasFile(files []store.File, name string) bool {
+	return slices.ContainsFunc(files, func(f store.File) bool { return f.Path == name })
 }

@@ -53,14 +53,48 @@ func (sh *share) folderOf(k int) string {
 	return path.Join(sh.from.Name, strconv.Itoa(k+1))
 }
 
-// files returns the outputs of a share's runs, with their paths in the folder of a run that gets them.
-func (sh *share) files() []store.File {
-	var files []store.File
+// files returns the files of a share's runs, with their paths in the folder of a run that gets them.
+func (sh *share) files() []store.File { return slices.Concat(sh.filesByRun()...) }
+
+// filesByRun returns each run's outputs, and its results unless another run's would lie at the same path.
+// Scripts that sweep often give their results one name, which must not keep their outputs from being passed on.
+func (sh *share) filesByRun() [][]store.File {
+	writers := sh.countResults()
+	byRun := make([][]store.File, len(sh.runs))
 	for k, r := range sh.runs {
-		for _, file := range r.Kept.Files {
-			file.Path = path.Join(sh.folderOf(k), file.Path)
-			files = append(files, file)
+		byRun[k] = sh.placed(k, r.Kept.Files)
+		for _, file := range sh.resultsOf(k) {
+			if writers[file.Path] == 1 {
+				byRun[k] = append(byRun[k], file)
+			}
 		}
+	}
+	return byRun
+}
+
+// countResults returns how many runs have results for each path.
+func (sh *share) countResults() map[string]int {
+	writers := map[string]int{}
+	for k := range sh.runs {
+		for _, file := range sh.resultsOf(k) {
+			writers[file.Path]++
+		}
+	}
+	return writers
+}
+
+// resultsOf returns the k-th run's results that are no outputs, if the need has a folder for them.
+func (sh *share) resultsOf(k int) []store.File {
+	if sh.need.folder == nil || resultsNames(sh.from.Node) == nil {
+		return nil
+	}
+	return sh.placed(k, resultsBesideOutputs(sh.runs[k].Kept))
+}
+
+func (sh *share) placed(k int, files []store.File) []store.File {
+	files = slices.Clone(files)
+	for i := range files {
+		files[i].Path = path.Join(sh.folderOf(k), files[i].Path)
 	}
 	return files
 }

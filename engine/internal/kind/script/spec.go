@@ -62,7 +62,7 @@ func (p *project) read(m *manifest.Manifest, entry *tree.Node) (*spec, error) {
 	if s.outputs, err = parseAll(entry.Get("outputs").Each()); err != nil {
 		return nil, err
 	}
-	if s.needs, err = readNeeds(entry); err != nil {
+	if s.needs, err = readNeeds(entry, s.manifest.Get("experiments")); err != nil {
 		return nil, err
 	}
 	files := slices.Concat(entry.Get("inputs").Each(), environment.Get("files").Each())

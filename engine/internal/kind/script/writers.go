@@ -65,8 +65,9 @@ func WriterOf(m *manifest.Manifest, file string) string {
 // HowToGet says what would give one script a file of another, at the path at which that one writes it.
 func HowToGet(m *manifest.Manifest, file, writer, reader string) string {
 	advice := fmt.Sprintf("write {step: %s, folder: .} in the needs of %s", writer, reader)
-	isOutput := func(output string) bool { return pathmatch.Covers(output, file) }
-	if !slices.ContainsFunc(m.Get("experiments").Get(writer).Get("outputs").Texts(), isOutput) {
+	entry := m.Get("experiments").Get(writer)
+	covers := func(listed string) bool { return pathmatch.Covers(listed, file) }
+	if !slices.ContainsFunc(slices.Concat(entry.Get("outputs").Texts(), resultsNames(entry)), covers) {
 		advice = fmt.Sprintf("list it in the outputs of %s, and %s", writer, advice)
 	}
 	return advice
