@@ -75,6 +75,7 @@ func (p *Project) describeStep(s *graph.Step) result.Experiment {
 		Needs:       graph.Names(s.Needs),
 		Reads:       graph.Names(s.Reads),
 		Outputs:     s.Entry.Value.Get("outputs").Texts(),
+		Unlisted:    unlistedBy(s),
 		RunsProgram: s.Kind.RunsProgram,
 		Unseeded:    !s.Computes(),
 		Tolerances:  s.Tolerances,

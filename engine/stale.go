@@ -39,8 +39,57 @@ func (p *Project) refuseOldCopies() error {
 				return err
 			}
 		}
+
+		for _, file := range unlistedBy(writer) {
+			inRoot := path.Join(path.Dir(p.manifest.Path), file)
+			if err := p.checkUnlisted(file, writer, inputs, isUsed[inRoot]); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
+}
+
+// unlistedBy returns the files that a step's finished runs wrote and did not keep.
+func unlistedBy(s *graph.Step) []string {
+	if s.Plan == nil || s.Plan.Script == nil {
+		return nil
+	}
+
+	var files []string
+	for _, run := range s.Plan.Script.Runs {
+		if run.Kept != nil {
+			files = append(files, run.Kept.Unlisted...)
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
+// checkUnlisted looks at the steps that read the project's copy of a file which the writer's entry does not list.
+// That may be a log or a scratch file, so a script that is given it costs only a warning.
+func (p *Project) checkUnlisted(
+	file string, writer *graph.Step, inputs map[*graph.Step]map[string]bool, isUsed bool,
+) error {
+	for _, reader := range p.graph.Steps {
+		isTable := isUsed && loads(reader, file)
+		if !isTable && !inputs[reader][file] || reader == writer || slices.Contains(writer.Above(), reader) {
+			continue
+		}
+
+		err := p.oldCopyError(file, writer, reader)
+		if isTable {
+			return err
+		}
+		p.manifest.Warn(err.Error())
+	}
+	return nil
+}
+
+// loads reports whether a step's field file covers a path.
+func loads(s *graph.Step, file string) bool {
+	pattern := s.Entry.Value.Get("file")
+	return pattern != nil && pathmatch.Covers(pattern.Text, file)
 }
 
 // checkReaders looks at who reads the project's copy of one file. isUsed tells that something has loaded it.
@@ -49,8 +98,7 @@ func (p *Project) checkReaders(
 ) error {
 	isExplained := !isUsed
 	for _, reader := range p.graph.Steps {
-		pattern := reader.Entry.Value.Get("file")
-		isTable := isUsed && pattern != nil && pathmatch.Covers(pattern.Text, file)
+		isTable := isUsed && loads(reader, file)
 		if !isTable && !inputs[reader][file] {
 			continue
 		}
@@ -60,8 +108,7 @@ func (p *Project) checkReaders(
 			isExplained = true
 			continue
 		}
-		return reader.Entry.Pos.Errorf("%s; for that one, %s. If the project's is meant, rename it",
-			oldCopy(reader.Name, file, writer), p.howToRead(file, writer, reader))
+		return p.oldCopyError(file, writer, reader)
 	}
 
 	if isExplained {
@@ -69,6 +116,11 @@ func (p *Project) checkReaders(
 	}
 	return writer.Entry.Pos.Errorf("%s. Only another script, a table of results or a picture can take a script's file. "+
 		"If the project's is meant, rename it", oldCopy("the report", file, writer))
+}
+
+func (p *Project) oldCopyError(file string, writer, reader *graph.Step) error {
+	return reader.Entry.Pos.Errorf("%s; for that one, %s. If the project's is meant, rename it",
+		oldCopy(reader.Name, file, writer), p.howToRead(file, writer, reader))
 }
 
 func (p *Project) howToRead(file string, writer, reader *graph.Step) string {

@@ -1,6 +1,9 @@
 package engine_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestTheOldCopyOfAScriptsFileIsRefused(t *testing.T) {
 	const need = "write {step: solve, folder: .} in the needs of e"
@@ -58,5 +61,26 @@ func TestRawDataBesideOutputsIsNoOldCopy(t *testing.T) {
 	r := s.build()
 	if got := outputs(r, "plot")[0]; got != "data/clean:raw data/raw:raw" || r.Warnings != nil {
 		t.Errorf("the script saw %q, with the warnings %q", got, r.Warnings)
+	}
+}
+
+func TestTheOldCopyOfAFileThatIsNotListedIsFoundToo(t *testing.T) {
+	const writer = "\n  solve: {kind: script, run: [sh, -c, 'echo newer > errors.csv']"
+	files := []string{"errors.csv", "x\n1\n"}
+
+	s := newStudy(t, writer+"}\n  e: {kind: table, file: errors.csv}", files...)
+	s.expectError(true, "not the one that solve writes", "list it in the results of solve")
+
+	for rest, want := range map[string]string{
+		"}\n  e: {kind: script, run: [cat, errors.csv]}": "list it in the outputs of solve, and write {step: solve",
+		", inputs: [errors.csv]}":                        "",
+	} {
+		s := newStudy(t, writer+rest, files...)
+		for _, build := range []string{"first", "cached"} {
+			got := strings.Join(s.build().Warnings, "\n")
+			if !strings.Contains(got, want) || (want == "") != (got == "") {
+				t.Errorf("with %s the %s build warns %q, want %q", rest, build, got, want)
+			}
+		}
 	}
 }

@@ -81,6 +81,8 @@ type Experiment struct {
 	Needs, Reads []string
 	// Outputs are the files, folders and patterns that a script keeps, as written.
 	Outputs []string
+	// Unlisted are the files that its runs wrote and did not keep, once it has been computed.
+	Unlisted []string
 	// RunsProgram tells that computing it starts a program of the project, which needs --allow-commands.
 	RunsProgram bool
 	// Unseeded tells that the manifest's seed reaches it nowhere, or only on a script's standard input.

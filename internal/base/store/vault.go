@@ -23,6 +23,8 @@ type Run struct {
 	Results, Log *File
 	// Listed are its results if the manifest lists several files, in that order.
 	Listed []File
+	// Unlisted are the paths of the other files that it wrote, which are not kept.
+	Unlisted []string
 	// ReadInput tells that it read its standard input.
 	ReadInput bool
 }

@@ -44,6 +44,9 @@ func (r *Report) ReadOutputs(limits limit.Set) error {
 	r.OutputFiles = map[string][]byte{}
 	r.pictures = map[*doc.Image]doc.Picture{}
 	reader := &outputReader{Report: r, limits: limits}
+	if err := r.refuseOldCopies(); err != nil {
+		return err
+	}
 
 	for _, f := range doc.All[*doc.OutputFigure](r.Document) {
 		found, err := pickOutput(f, r.Result.Outputs)
@@ -63,6 +66,26 @@ func (r *Report) ReadOutputs(limits limit.Set) error {
 			return image.Pos.BlameIfInput(err)
 		}
 		r.pictures[image] = picture
+	}
+	return nil
+}
+
+// refuseOldCopies fails if an image shows the project's file where a script wrote one that was not kept.
+func (r *Report) refuseOldCopies() error {
+	writers := map[string]string{}
+	for _, e := range r.Result.Experiments {
+		for _, file := range e.Unlisted {
+			writers[path.Join(path.Dir(r.Result.Manifest), file)] = e.Name
+		}
+	}
+
+	for _, image := range doc.All[*doc.Image](r.Document) {
+		// An image that waits for the runs shows a kept file, or has a warning of its own.
+		if writer := writers[image.Path]; writer != "" && image.Output == "" {
+			return image.Pos.Errorf("this shows the project's %s, which no build renews, and not the one that %s "+
+				"writes; for that one, list it in the outputs of %[2]s. If the project's is meant, rename it",
+				image.Path, writer)
+		}
 	}
 	return nil
 }

@@ -53,6 +53,7 @@ func (s *step) execute(ctx context.Context, r *run) (experiment.Output, error) {
 		return nil, fmt.Errorf("%s: filling its folder: %w", s.describe(r), err)
 	}
 
+	staged := f.stamps()
 	a := &attempt{run: r, folder: f, log: f.top + ".log"}
 	kept, err := s.launch(ctx, a)
 	if err != nil && ctx.Err() != nil {
@@ -62,6 +63,7 @@ func (s *step) execute(ctx context.Context, r *run) (experiment.Output, error) {
 		err = s.collect(f, r, kept)
 	}
 	if err == nil {
+		kept.Unlisted = f.unlisted(staged, kept)
 		err = s.keep(a, kept)
 	}
 	if err != nil {
