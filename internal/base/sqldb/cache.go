@@ -30,13 +30,17 @@ func (db *DB) cached(ctx context.Context, c *compiled) (*table.Table, error) {
 
 	began := time.Now()
 	t, err := db.run(ctx, c)
-	if err == nil && time.Since(began) > worthKeeping && len(t.Rows)*len(t.Columns) <= mostKept {
+	if err != nil || db.showedZero.Load() { // the next build must warn too
+		return t, err
+	}
+
+	if time.Since(began) > worthKeeping && len(t.Rows)*len(t.Columns) <= mostKept {
 		// Whether a query is worth keeping varies from run to run, and the exit status must not.
 		if err := db.Cache.Put(key, store.Encode(t)); err != nil {
 			db.warn(err.Error())
 		}
 	}
-	return t, err
+	return t, nil
 }
 
 func (db *DB) key(c *compiled) store.Key {

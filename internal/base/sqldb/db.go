@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"reprise/engine/table"
 	"reprise/internal/base/limit"
@@ -36,6 +37,8 @@ type DB struct {
 	meter   *meter // of the query that ran last
 	// stuck is set if that query could not be stopped, so that main is still busy.
 	stuck bool
+	// showedZero is set if that query formatted a NULL as a number.
+	showedZero atomic.Bool
 }
 
 // entry is a table with what has been worked out about it.
@@ -105,7 +108,7 @@ func (db *DB) connect(conn **sqlite.Conn) error {
 			return err
 		}
 	}
-	return nil
+	return opened.WatchFormats(func() { db.showedZero.Store(true) })
 }
 
 func (db *DB) names() []string {

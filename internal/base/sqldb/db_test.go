@@ -219,3 +219,26 @@ func TestAnOverflowFromFiniteTablesIsNullWithAWarning(t *testing.T) {
 		t.Errorf("got %v and %q", got, warnings)
 	}
 }
+
+func TestFormattingANullAsANumberWarns(t *testing.T) {
+	for _, c := range []struct {
+		expression, want string
+		warns            bool
+	}{
+		{"printf('%.2f', y)", "0.00", true},
+		{"FORMAT('%d%% of %*.1f', x, 4, y)", "9% of  0.0", true},
+		{"format('%,d%s', 1000 * x, y)", "9,000", false},
+		{"format('%*s|%s|%s', 2, y, 3, x)", "  |3|9.0", false},
+		{"iif(y IS NULL, 'none', format('%.2f', y))", "none", false},
+		{"coalesce(format(), format(y, x), 'null')", "null", false},
+	} {
+		db := open(t)
+		var warnings []string
+		db.Warn = func(message string) { warnings = append(warnings, message) }
+
+		got, err := db.Query(t.Context(), "SELECT "+c.expression+" FROM t WHERE x = 9")
+		if err != nil || got.Rows[0][0].String() != c.want || (warnings != nil) != c.warns {
+			t.Errorf("%s gives %v, %v and %q", c.expression, got, err, warnings)
+		}
+	}
+}

@@ -96,7 +96,7 @@ func (db *DB) dropOverflow(c *compiled, t *table.Table) {
 				warned = true
 				db.warn(fmt.Sprintf("column %s overflows to infinity, and is NULL there, in the query %q; "+
 					"cap it, as with min(x, 1e300), if later queries must count those rows",
-					t.Columns[i], diag.Clip(strings.Join(strings.Fields(c.query), " "))))
+					t.Columns[i], c.clipped()))
 			}
 		}
 	}
@@ -112,6 +112,7 @@ func (db *DB) run(ctx context.Context, c *compiled) (*table.Table, error) {
 
 	t := c.empty()
 	db.meter = newMeter(db.limits)
+	db.showedZero.Store(false)
 	stopLoading := context.AfterFunc(ctx, db.meter.halt)
 	err := db.load(c)
 	stopLoading()
@@ -127,8 +128,16 @@ func (db *DB) run(ctx context.Context, c *compiled) (*table.Table, error) {
 	if err != nil {
 		return nil, db.explain(c, err)
 	}
+
+	if db.showedZero.Load() {
+		db.warn(fmt.Sprintf("format shows a NULL as 0 in the query %q; "+
+			"leave it NULL, as with iif(x IS NULL, NULL, format('%%.2f', x))", c.clipped()))
+	}
 	return t, nil
 }
+
+// clipped returns the start of the query, for a message.
+func (c *compiled) clipped() string { return diag.Clip(strings.Join(strings.Fields(c.query), " ")) }
 
 // scan runs a query, and adds its rows to t.
 func (db *DB) scan(c *compiled, t *table.Table) error {

@@ -35,6 +35,7 @@ type Conn struct {
 
 	functions []Function
 	groups    map[uintptr]Group // by the address that SQLite keeps for each
+	formatter *formatter        // nil unless formats are watched
 }
 
 // Action is a kind of Request.
@@ -139,6 +140,9 @@ func (c *Conn) Close() {
 	lib.Xsqlite3_close_v2(c.tls, c.handle)
 	conns.Delete(c.tls)
 	c.tls.Close()
+	if c.formatter != nil {
+		c.formatter.close()
+	}
 }
 
 // Exec runs statements that return no rows.
