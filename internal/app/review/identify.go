@@ -17,7 +17,8 @@ const (
 	measureColumn // never a key
 )
 
-// position matches the names of columns that only number the rows, which a sort or a new row changes.
+// position matches the names of columns whose numbers only count the rows, which a sort or a new row changes.
+// Text there is the names of the rows, as R and pandas write them.
 var position = regexp.MustCompile(`^(?i)(column1|index|rank|place|position|row|unnamed: 0)$`)
 
 // identify returns the columns that tell the rows of two versions of a table apart. It starts from the table's
@@ -69,17 +70,18 @@ func rank(a, b *table.Table, column string, axes []string) int {
 	before := columnOf(a, column)
 	after := columnOf(b, column)
 	all := slices.Concat(before, after)
+	hasText := slices.ContainsFunc(all, table.Value.IsText)
 	isLast := column == b.Columns[len(b.Columns)-1]
 	isFraction := func(v table.Value) bool { return v.IsNumber() && v.Float() != math.Trunc(v.Float()) }
 
 	switch {
 	case slices.Contains(axes, column):
 		return axisColumn
-	case position.MatchString(column) || !mostlyShared(before, after):
+	case position.MatchString(column) && !hasText || !mostlyShared(before, after):
 		return measureColumn
-	case slices.ContainsFunc(all, table.Value.IsText) && !isLast:
+	case hasText && !isLast:
 		return textColumn
-	case slices.ContainsFunc(all, table.Value.IsText):
+	case hasText:
 		return fractionColumn
 	case isLast:
 		return measureColumn

@@ -50,3 +50,14 @@ func TestIntervalsMayPartInEitherDirection(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUnnamedFirstColumnTellsRowsApartOnlyByText(t *testing.T) {
+	for _, c := range []struct{ before, after, want string }{
+		{"k,column1,x\n1,age,2\n1,sex,3\n", "k,column1,x\n1,sex,4\n1,age,5\n", "k column1"},
+		{"k,column1,x\n1,1,2\n1,2,3\n", "k,column1,x\n1,1,4\n1,2,5\n", "k"},
+	} {
+		if got := strings.Join(identify(keyed(t, c.before), keyed(t, c.after), nil), " "); got != c.want {
+			t.Errorf("the keys of %q are %s, want %s", c.before, got, c.want)
+		}
+	}
+}
