@@ -88,6 +88,7 @@ func (c *check) redraw(ctx context.Context) error {
 	}
 	c.fresh = fresh
 	c.compareEnvironments(fresh)
+	c.noteUnmoved(fresh)
 
 	pairUp(c.stored.Claims, fresh.Claims, claimID, func(id string, stored, fresh *result.Claim) {
 		f := Finding{Kind: "claim", Name: id}
@@ -100,6 +101,9 @@ func (c *check) redraw(ctx context.Context) error {
 		case stored.Verdict == fresh.Verdict:
 			f.Status = Survives
 			f.Detail = outcome(fresh)
+			if c.out.isUnmoved {
+				f.Detail += ", but on the same numbers"
+			}
 		default:
 			f.Status = Flips
 			f.Detail = outcome(stored) + " → " + outcome(fresh)
@@ -111,7 +115,6 @@ func (c *check) redraw(ctx context.Context) error {
 	})
 
 	c.out.isRedrawn = true
-	c.noteUnmoved(fresh)
 	c.out.Recomputed = append(c.out.Recomputed, diag.Plural(len(fresh.Claims), "verdict")+", under seed "+c.Seed)
 	c.out.skip("the stored tables and the page, which belong to the stored seed")
 	return nil
@@ -132,7 +135,11 @@ func (c *check) noteUnmoved(fresh *result.Result) {
 		if e.Cells > 0 && isMoved {
 			c.out.isUnmoved = false
 		}
-		if t := tables[e.Name]; e.RunsProgram && !isMoved && len(t.Columns) > t.Keys {
+
+		hasResults := slices.ContainsFunc(e.Tables, func(name string) bool {
+			return len(tables[name].Columns) > tables[name].Keys
+		})
+		if e.RunsProgram && hasResults && !isMoved {
 			unmoved = append(unmoved, e.Name)
 		}
 	}
