@@ -323,6 +323,7 @@ func TestWhatShowsAsTextGetsAWarning(t *testing.T) {
 		{`a \cite{rho}`, `t.md:1:3: .*cite with \[@key\]`},
 		{"\\begin{theorem}\na\n\\end{theorem}", `t.md:1:1: LaTeX's \\begin\{theorem\} shows as text`},
 		{"{{< meta title >}}", `t.md:1:1: the shortcode`},
+		{"`r round(b, 2)`, but `r = 1`", `t.md:1:2: reprise runs no R`},
 		{"a[^none]", `t.md:1:2: \[\^none\] shows as text`},
 		{"@2020abc", `t.md:1:1: @2020abc names no reference`},
 		{"+---+---+\n| a | b |\n+---+---+", `t.md:1:1: a grid table`},

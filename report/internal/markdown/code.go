@@ -18,6 +18,9 @@ var (
 	programSpan = regexp.MustCompile(`(?i)^\{(python|r|julia)\}\s+\S`)
 )
 
+// knitrSpan matches R Markdown's code in a line. Formulas such as r = 0.3 or r * x do not fit it.
+var knitrSpan = regexp.MustCompile(`^r\s+[\pL.(]`)
+
 // howToScript shows how code in a language becomes a step of the manifest.
 func howToScript(language string) string {
 	command := map[string]string{

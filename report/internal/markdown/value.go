@@ -35,6 +35,10 @@ func (r *reader) codeSpan(s *source, n *ast.CodeSpan) doc.Inline {
 	if m := programSpan.FindStringSubmatch(code.String()); m != nil {
 		r.failf(s.at(offset), "reprise runs no {%s} code in a template. %s", m[1], howToScript(m[1]))
 	}
+	if knitrSpan.MatchString(code.String()) {
+		r.warnf(s.at(offset), "reprise runs no R in a template, so `%s` shows as code; "+
+			"have a script write the value among its results, and read it with {sql}", diag.Clip(code.String()))
+	}
 	return &doc.Verbatim{Text: strings.ReplaceAll(code.String(), "\n", " ")}
 }
 
