@@ -15,7 +15,7 @@ type Rounded struct {
 	Digits   string
 	Exponent int
 	Percent  bool
-	// Relation stands before a p-value: < if the digits only bound it, = if the format asks for that, or nothing.
+	// Relation stands before a p-value: < or > if the digits only bound it, = if the format asks for that, or nothing.
 	Relation string
 }
 
@@ -95,7 +95,7 @@ func (f Format) Round(x float64) Rounded {
 	return Rounded{Digits: group(trim(strconv.FormatFloat(x, 'f', max(0, digits-1-r.Exponent), 64)))}
 }
 
-// pValue rounds as journals ask: to some decimals, and below the last of them, to a bound.
+// pValue rounds as journals ask: to some decimals, and to a bound where those would give 0 or 1.
 func (f Format) pValue(p float64) Rounded {
 	decimals := Format{verb: 'f', digits: f.digits}
 	least := math.Pow10(-f.digits)
@@ -106,6 +106,12 @@ func (f Format) pValue(p float64) Rounded {
 	}
 
 	r := decimals.Round(p)
+	if p < 1 && r == decimals.Round(1) {
+		r = decimals.Round(1 - least)
+		r.Relation = ">"
+		return r
+	}
+
 	if f.equals {
 		r.Relation = "="
 	}
