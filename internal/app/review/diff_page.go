@@ -81,9 +81,10 @@ var mediaTypes = map[string]string{
 	".jpg":  "image/jpeg",
 	".jpeg": "image/jpeg",
 	".svg":  "image/svg+xml",
+	".pdf":  "application/pdf",
 }
 
-// embed returns a picture under a label, or nothing if its bundle lacks it.
+// embed returns a picture under a label, or nothing if its bundle lacks it. A PDF is a link, as no <img> shows one.
 func embed(o *result.Output, label string) string {
 	if o == nil {
 		return ""
@@ -93,6 +94,10 @@ func embed(o *result.Output, label string) string {
 	if err != nil || mediaType == "" {
 		return ""
 	}
-	return fmt.Sprintf(`<div><p class="meta">%s</p><img alt="%[1]s" src="data:%s;base64,%s"></div>`,
-		label, mediaType, base64.StdEncoding.EncodeToString(data))
+
+	markup := `<div><p class="meta">%s</p><img alt="%[1]s" src="data:%s;base64,%s"></div>`
+	if mediaType == mediaTypes[".pdf"] {
+		markup = `<div><p class="meta"><a download="%s.pdf" href="data:%s;base64,%s">%[1]s, as a PDF</a></p></div>`
+	}
+	return fmt.Sprintf(markup, label, mediaType, base64.StdEncoding.EncodeToString(data))
 }
