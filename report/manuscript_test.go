@@ -77,3 +77,24 @@ func TestTheAuthorsOwnStatementReplacesOurs(t *testing.T) {
 		}
 	}
 }
+
+func TestAManualKeepsItsAddress(t *testing.T) {
+	opened, r, err := open(t, map[string]string{
+		"m.yaml": "version: 1\ntemplate: t.md",
+		"t.md":   "---\nbibliography: r.bib\n---\nIn R [@r].",
+		"r.bib":  "@Manual{r, title = {R}, organization = {R Foundation}, address = {Vienna}, year = {2024}}",
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	var stating []string
+	for _, f := range append(must(opened.Render(t.Context(), r)), must(opened.LaTeX(t.Context(), r))...) {
+		if strings.Contains(string(f.Data), "R Foundation, Vienna") {
+			stating = append(stating, f.Path)
+		}
+	}
+	if got := strings.Join(stating, " "); got != "index.html references.bib" {
+		t.Errorf("the address is in %q", got)
+	}
+}

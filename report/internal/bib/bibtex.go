@@ -69,7 +69,8 @@ func (e *bibtexEntry) read(l *Library) (*doc.Work, error) {
 		w.Genre = "" // there, type is the word for a chapter
 	}
 
-	if slices.Contains([]doc.WorkKind{doc.Book, doc.Chapter, doc.Thesis, doc.TechnicalReport}, w.Kind) {
+	hasPlace := []doc.WorkKind{doc.Book, doc.Chapter, doc.Thesis, doc.TechnicalReport}
+	if slices.Contains(hasPlace, w.Kind) || e.kind == "manual" {
 		w.Place = r.rich("address", "location")
 	}
 	if subtitle := r.rich("subtitle"); subtitle != nil {

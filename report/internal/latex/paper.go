@@ -97,14 +97,20 @@ func (r *renderer) author(a doc.Author) string {
 		details = append(details, `\texttt{`+r.literal(a.Email)+"}")
 	}
 	if a.ORCID != "" {
-		details = append(details, r.link(&doc.Link{Address: "https://orcid.org/" + a.ORCID, Text: doc.Words(a.ORCID)}))
+		id := &doc.Link{Address: "https://orcid.org/" + a.ORCID, Text: doc.Words(a.ORCID)}
+		details = append(details, "ORCID "+r.link(id))
 	}
 
 	name := r.line(doc.Words(a.Name))
 	if details == nil {
 		return name
 	}
-	return name + "\\\\\n  " + `\parbox[t]{0.42\textwidth}{\centering\small ` + strings.Join(details, `\endgraf `) + "}"
+
+	width := `0.42\textwidth` // two stand side by side
+	if len(r.Authors) == 1 {
+		width = `0.9\textwidth`
+	}
+	return name + "\\\\\n  " + `\parbox[t]{` + width + `}{\centering\small ` + strings.Join(details, `\endgraf `) + "}"
 }
 
 // abstract falls back on the description.
@@ -170,7 +176,7 @@ func (r *renderer) colophon() string {
 		}
 	}
 
-	command := "reprise verify"
+	command := "reprise verify BUNDLE"
 	if r.RunsProgram() {
 		command += " --allow-commands"
 	}
