@@ -19,22 +19,31 @@ const (
 
 // cached returns a query's result from the cache, or runs the query.
 func (db *DB) cached(ctx context.Context, c *compiled) (*table.Table, error) {
-	if db.Cache == "" {
-		return db.run(ctx, c)
-	}
-
-	key := db.key(c)
-	if kept, ok := db.Cache.Tables(key); ok && len(kept) == 1 {
-		return kept[0], nil
+	var key store.Key
+	if db.Cache != "" {
+		key = db.key(c)
+		if kept, ok := db.Cache.Tables(key); ok && len(kept) == 1 {
+			return kept[0], nil
+		}
 	}
 
 	began := time.Now()
 	t, err := db.run(ctx, c)
-	if err != nil || db.showedZero.Load() { // the next build must warn too
-		return t, err
+	if err != nil {
+		return nil, err
 	}
 
-	if time.Since(began) > worthKeeping && len(t.Rows)*len(t.Columns) <= mostKept {
+	doubts := db.doubts(ctx, c, t)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	for _, doubt := range doubts {
+		db.warn(doubt)
+	}
+
+	// A result with doubts is not kept, so that the next build warns too.
+	isWorthIt := time.Since(began) > worthKeeping && len(t.Rows)*len(t.Columns) <= mostKept
+	if db.Cache != "" && doubts == nil && isWorthIt {
 		// Whether a query is worth keeping varies from run to run, and the exit status must not.
 		if err := db.Cache.Put(key, store.Encode(t)); err != nil {
 			db.warn(err.Error())

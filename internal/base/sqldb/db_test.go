@@ -13,6 +13,7 @@ import (
 	"reprise/engine/table"
 	"reprise/internal/base/diag"
 	"reprise/internal/base/limit"
+	"reprise/internal/base/store"
 )
 
 const endless = "WITH RECURSIVE n(k) AS (SELECT 1 UNION ALL SELECT k + 1 FROM n) "
@@ -239,6 +240,34 @@ func TestFormattingANullAsANumberWarns(t *testing.T) {
 		got, err := db.Query(t.Context(), "SELECT "+c.expression+" FROM t WHERE x = 9")
 		if err != nil || got.Rows[0][0].String() != c.want || (warnings != nil) != c.warns {
 			t.Errorf("%s gives %v, %v and %q", c.expression, got, err, warnings)
+		}
+	}
+}
+
+func TestADivisionThatRoundsDownWarns(t *testing.T) {
+	const halving = "WITH RECURSIVE h(n) AS (SELECT 9 UNION ALL SELECT n / 2 FROM h WHERE n <> 0) "
+	for query, warns := range map[string]bool{
+		"SELECT sum(x < 5) / count(*) < 0.5 FROM t":                      true,
+		"SELECT k/n FROM (SELECT count(y) AS k, count(*) AS n FROM t)":   true,
+		"SELECT pow(x, 1/3) FROM t":                                      true,
+		halving + "SELECT count(*) FROM h":                               true,
+		"SELECT 1.0 * sum(x < 5) / count(*) FROM t":                      false,
+		"SELECT sum(x) / count(*), 100 * sum(x < 5) / count(*) FROM t":   false,
+		"SELECT CAST(rowid / 3 AS INT) FROM t":                           false,
+		"SELECT count(*), '1/3' AS \"a/b\" /* 1/3 */ FROM t -- it's 1/3": false,
+	} {
+		db := open(t)
+		db.Cache = store.Store(t.TempDir())
+		warnings := 0
+		db.Warn = func(string) { warnings++ }
+
+		for range 2 {
+			if _, err := db.Query(t.Context(), query); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if warns && warnings != 2 || !warns && warnings != 0 {
+			t.Errorf("%s gives %d warnings in two runs", query, warnings)
 		}
 	}
 }

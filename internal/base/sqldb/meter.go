@@ -15,6 +15,7 @@ import (
 type meter struct {
 	limits limit.Set
 	left   float64 // steps
+	spent  float64
 	// stopped tells the query's goroutine to give up.
 	stopped atomic.Bool
 }
@@ -30,6 +31,7 @@ func newMeter(limits limit.Set) *meter {
 // spend returns an error if the query may not take some more steps.
 func (m *meter) spend(steps float64) error {
 	m.left -= steps
+	m.spent += steps
 	if m.left < 0 || m.stopped.Load() {
 		return errStopped
 	}

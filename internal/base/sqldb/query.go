@@ -128,11 +128,6 @@ func (db *DB) run(ctx context.Context, c *compiled) (*table.Table, error) {
 	if err != nil {
 		return nil, db.explain(c, err)
 	}
-
-	if db.showedZero.Load() {
-		db.warn(fmt.Sprintf("format shows a NULL as 0 in the query %q; "+
-			"leave it NULL, as with iif(x IS NULL, NULL, format('%%.2f', x))", c.clipped()))
-	}
 	return t, nil
 }
 
