@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"reprise/internal/base/diag"
-	"reprise/report"
 )
 
 func shows(page, picture string) bool {
@@ -32,27 +31,11 @@ func TestAnImageShowsTheScriptsFileAndNotItsOldCopy(t *testing.T) {
 	}
 }
 
-func TestAnImageThatNoRunWroteIsTheProjectsWithAWarning(t *testing.T) {
-	var warnings []string
-	r := studyResult(t, "![Mine](../more/mine.png)")
-	options := report.Options{Warn: func(warning string) { warnings = append(warnings, warning) }}
-	files := map[string]string{}
-	for _, f := range must(must(report.Open(t.Context(), r, options)).Render(t.Context(), r)) {
-		files[f.Path] = string(f.Data)
-	}
-
-	if !shows(files["index.html"], pngStart+"mine") || files["source/more/mine.png"] == "" {
-		t.Error("the project's picture does not show, or is not in the source")
-	}
-	if len(warnings) != 1 || !strings.Contains(warnings[0], "t.md:1:1: more/mine.png lies among a script's outputs") {
-		t.Errorf("the warnings are %q", warnings)
-	}
-}
-
 func TestAnImageThatIsNotOneFileIsRefused(t *testing.T) {
 	for image, want := range map[string]string{
 		"../loss.png":      `t.md:1:1: 4 runs wrote loss.png; .* from: train/loss.png and where`,
-		"../more/none.png": `t.md:1:1: no script wrote more/none.png, and cannot read`,
+		"../more/none.png": `t.md:1:1: more/none.png lies among .* no run wrote it. They wrote .*c.jpg`,
+		"../more/mine.png": `t.md:1:1: more/mine.png lies among .* To show the project's own file`,
 		"../more/torn.pdf": `t.md:1:1: more/torn.pdf cannot be drawn .*damaged`,
 		"none.png":         `^check: .*cannot read`,
 	} {

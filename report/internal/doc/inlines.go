@@ -70,7 +70,7 @@ type Image struct {
 	inline
 	Picture
 	// Output is its path from the manifest's folder, if a script may write it. Picture then has only its Path,
-	// as the runs decide whether the script's file shows or the project's.
+	// as its data must wait for the runs.
 	Output        string
 	Alt           []Inline
 	Width, Height Length

@@ -7,13 +7,13 @@ import (
 	"io"
 	"net/http"
 	"path"
+	"slices"
 	"strings"
 
 	"reprise/engine/result"
 	"reprise/internal/base/diag"
 	"reprise/internal/base/limit"
 	"reprise/report/internal/doc"
-	"reprise/report/internal/markdown"
 )
 
 // Output is a picture that a script made.
@@ -80,7 +80,6 @@ func (r *Report) refuseOldCopies() error {
 	}
 
 	for _, image := range doc.All[*doc.Image](r.Document) {
-		// An image that waits for the runs shows a kept file, or has a warning of its own.
 		if writer := writers[image.Path]; writer != "" && image.Output == "" {
 			return image.Pos.Errorf("this shows the project's %s, which no build renews, and not the one that %s "+
 				"writes; for that one, list it in the outputs of %[2]s. If the project's is meant, rename it",
@@ -90,7 +89,7 @@ func (r *Report) refuseOldCopies() error {
 	return nil
 }
 
-// image returns the file that a run wrote at an image's path, and only if none did, the project's.
+// image returns the file that a run wrote at an image's path.
 func (r *outputReader) image(image *doc.Image, id string) (doc.Picture, error) {
 	var found []result.Output
 	for _, o := range r.Result.Outputs {
@@ -101,7 +100,7 @@ func (r *outputReader) image(image *doc.Image, id string) (doc.Picture, error) {
 
 	switch len(found) {
 	case 0:
-		return r.ownImage(image)
+		return doc.Picture{}, r.notWritten(image)
 	case 1:
 		return r.keep(found[0], id)
 	}
@@ -109,15 +108,24 @@ func (r *outputReader) image(image *doc.Image, id string) (doc.Picture, error) {
 		len(found), image.Output, found[0].Experiment)
 }
 
-func (r *outputReader) ownImage(image *doc.Image) (doc.Picture, error) {
-	picture, err := markdown.ReadPicture(r.Result.Files, image.Path)
-	if err != nil {
-		return picture, diag.Errorf("no script wrote %s, and %v", image.Output, err)
+// notWritten refuses an image that lies among a script's outputs, and that no run wrote. A file that the project
+// has there may be left from before the script renamed its picture.
+func (r *outputReader) notWritten(image *doc.Image) error {
+	var pictures []string
+	for _, o := range r.Result.Outputs {
+		if doc.PictureFormat(o.Path) != "" {
+			pictures = append(pictures, o.Path)
+		}
 	}
+	slices.Sort(pictures)
 
-	r.warnf(image.Pos, "%s lies among a script's outputs, but no run wrote it, so the project's own file shows; "+
-		"unless that is an old copy, move it to another folder", image.Output)
-	return picture, r.count(len(picture.Data))
+	advice := ""
+	if pictures != nil {
+		advice = ". They wrote " + diag.Clip(strings.Join(slices.Compact(pictures), ", "))
+	}
+	return diag.Errorf("%s lies among a script's outputs, but no run wrote it%s. "+
+		"To show the project's own file, narrow those outputs to what the script writes, or move the file",
+		image.Output, advice)
 }
 
 // keep reads a picture, and puts it among the bundle's figures.

@@ -10,7 +10,6 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 
-	"reprise/engine/result"
 	"reprise/internal/base/diag"
 	"reprise/internal/base/limit"
 	"reprise/internal/base/pathmatch"
@@ -69,16 +68,10 @@ func (r *reader) pathOf(name string, pos diag.Pos) string {
 
 // embed reads an image from the project, and counts it towards the limit on all that the page holds.
 func (r *reader) embed(image *doc.Image) {
-	picture, err := ReadPicture(r.outline.Files, image.Path)
+	file, err := r.outline.Files.Bytes(image.Path)
 	r.fail(image.Pos.Blame(err))
-	image.Picture = picture
+	image.Picture = doc.Picture{Path: image.Path, Format: doc.PictureFormat(image.Path), Data: file.Data}
 
-	r.embedded += float64(len(picture.Data)) / 1e6
+	r.embedded += float64(len(file.Data)) / 1e6
 	r.fail(image.Pos.Blame(r.limits.Check(limit.FileMB, r.embedded)))
-}
-
-// ReadPicture reads a picture of the project.
-func ReadPicture(files result.Files, name string) (doc.Picture, error) {
-	file, err := files.Bytes(name)
-	return doc.Picture{Path: name, Format: doc.PictureFormat(name), Data: file.Data}, err
 }
