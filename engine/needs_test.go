@@ -96,20 +96,20 @@ func TestTwoFilesAtOnePathAreRefused(t *testing.T) {
   other: {kind: script, run: [touch, errors.csv], outputs: [errors.csv]}
   errors: {kind: sql, query: SELECT 1 AS x}
   index: {kind: script, run: [touch, index.csv], outputs: [index.csv]}`
-	for fields, want := range map[string]string{
-		"needs: [{step: solve, folder: .}]": `errors.csv from two runs of solve (n=1; n=2); ` +
-			`give each its own place, as with folder: "solve/{n}"`,
-		"needs: [{step: other, folder: in}], inputs: [in/errors.csv]": "in/errors.csv both from its inputs and from other",
-		"needs: [{step: other, folder: .}], tables: [errors]":         "errors.csv both from its tables and from other",
-		"needs: [solve, {step: other, folder: solve/1}]":              "solve/1/errors.csv both from solve and from other",
-		"needs: [{step: index, folder: solve}, solve]":                "solve/index.csv both from index and from solve",
-		"needs: [{step: solve, folder: ../up}]":                       "../up is outside the script's folder",
-		"needs: [{step: solve, folder: /tmp}]":                        "/tmp is outside the script's folder",
-		"needs: [{step: solve, folder: '{m}'}]":                       "{m} is no axis of solve, which has n, run",
-		"needs: [{step: slove, folder: .}]":                           `there is no experiment "slove"`,
+	for _, c := range []struct{ needs, want string }{
+		{"[{step: solve, folder: .}]", `errors.csv from two runs of solve (n=1; n=2); ` +
+			`give each its own place, as with folder: "solve/{n}"`},
+		{"[{step: other, folder: in}], inputs: [in/errors.csv]", "in/errors.csv both from its inputs and from other"},
+		{"[{step: other, folder: .}], tables: [errors]", "errors.csv both from its tables and from other"},
+		{"[solve, {step: other, folder: solve/1}]", "solve/1/errors.csv both from solve and from other"},
+		{"[{step: index, folder: solve}, solve]", "solve/index.csv both from index and from solve"},
+		{"[{step: solve, folder: ../up}]", "../up is outside the script's folder"},
+		{"[{step: solve, folder: /tmp}]", "/tmp is outside the script's folder"},
+		{"[{step: solve, folder: '{m}'}]", "{m} is no axis of solve, which has n, run"},
+		{"[{step: slove, folder: .}]", `there is no experiment "slove"`},
 	} {
-		s := newStudy(t, solver+others+"\n  plot: {kind: script, run: [echo], "+fields+"}", "in/errors.csv", "")
-		s.expectError(true, want)
+		s := newStudy(t, solver+others+"\n  plot: {kind: script, run: [echo], needs: "+c.needs+"}", "in/errors.csv", "")
+		s.expectError(true, c.want)
 	}
 
 	const climber = "\n  a: {kind: script, run: [touch, f], sweep: {x: ['..']}, outputs: [f]}"

@@ -114,8 +114,8 @@ func (p *Project) checkReaders(
 	if isExplained {
 		return nil
 	}
-	return writer.Entry.Pos.Errorf("%s. Only another script, a table of results or a picture can take a script's file. "+
-		"If the project's is meant, rename it", oldCopy("the report", file, writer))
+	return writer.Entry.Pos.Errorf("%s. Only another script, a table of results or a picture can take "+
+		"a script's file. If the project's is meant, rename it", oldCopy("the report", file, writer))
 }
 
 func (p *Project) oldCopyError(file string, writer, reader *graph.Step) error {

@@ -10,6 +10,7 @@ func TestTheOldCopyOfAScriptsFileIsRefused(t *testing.T) {
 	const list = "list it in the results of solve, as in results: [results/n1.csv], which gives the table solve_n1"
 	const inFolder = "\n  solve: {kind: script, run: [touch, results/n1.csv], outputs: [results/]}"
 	const asResults = "\n  solve: {kind: script, run: [cp, one, errors.csv], results: errors.csv}"
+	const descent = "optimum: 1, times: [0]"
 	const queried = "cases: {query: SELECT 1 AS n}"
 
 	for _, c := range []struct{ writer, reader, want string }{
@@ -22,7 +23,7 @@ func TestTheOldCopyOfAScriptsFileIsRefused(t *testing.T) {
 		{asResults, "kind: script, run: [cat, errors.csv]", "for that one, " + need},
 		{solver, "kind: table, file: results/n1.csv", list},
 		{inFolder, "kind: table, file: 'results/n{n}.csv'", list},
-		{solver, "kind: gd, x: {file: errors.csv}, optimum: 1, times: [0]", "the report reads the project's errors.csv"},
+		{solver, "kind: gd, x: {file: errors.csv}, " + descent, "the report reads the project's errors.csv"},
 	} {
 		s := newStudy(t, c.writer+"\n  e: {"+c.reader+"}",
 			"errors.csv", "x\n1\n", "results/n1.csv", "x\n1\n", "one", "x\n2\n")

@@ -86,7 +86,8 @@ func (s *step) writerHint(r *run, word string, given map[string]bool) string {
 	if writer == "" || writer == s.Name || s.giverOf(file) != nil {
 		return ""
 	}
-	return fmt.Sprintf("If that is the %s that %s writes, %s.", file, writer, HowToGet(s.Manifest, file, writer, s.Name))
+	advice := HowToGet(s.Manifest, file, writer, s.Name)
+	return fmt.Sprintf("If that is the %s that %s writes, %s.", file, writer, advice)
 }
 
 func (s *step) inputHint(r *run, word string, given map[string]bool) string {

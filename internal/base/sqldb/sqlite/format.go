@@ -102,7 +102,7 @@ func showsNumber(pattern string, argument int) bool {
 
 		taken += 1 + strings.Count(c, "*") // a star takes a width or a precision
 		if taken == argument {
-			return strings.Contains("diufeEgGxXo", letter)
+			return strings.ContainsAny(letter, "diufeEgGxXo")
 		}
 	}
 	return false
