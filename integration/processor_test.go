@@ -64,5 +64,5 @@ func TestNothingPortableIsFusedByAccident(t *testing.T) {
 
 func estimates(file, line string) bool {
 	files := []string{"kind/sgd/work.go", "kind/sgd/memory.go", "kind/sgd/job.go"}
-	return slices.Contains(files, file) || strings.Contains(line, ".summed +=")
+	return slices.Contains(files, file) || strings.Contains(line, ".planningWork +=")
 }
