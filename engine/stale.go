@@ -32,17 +32,24 @@ func (p *Project) refuseOldCopies() error {
 	for _, f := range p.manifest.Files.Used() {
 		isUsed[f.Path] = true
 	}
+	useOf := func(file string) fileUse {
+		use := fileUse{file: file, isLoaded: isUsed[path.Join(path.Dir(p.manifest.Path), file)]}
+		for _, s := range p.graph.Steps {
+			if inputs[s][file] || use.isLoaded && loads(s, file) {
+				use.readers = append(use.readers, s)
+			}
+		}
+		return use
+	}
+
 	for _, writer := range p.graph.Steps {
 		for _, file := range slices.Sorted(maps.Keys(written[writer])) {
-			inRoot := path.Join(path.Dir(p.manifest.Path), file)
-			if err := p.checkReaders(file, writer, inputs, isUsed[inRoot]); err != nil {
+			if err := p.checkListed(writer, useOf(file)); err != nil {
 				return err
 			}
 		}
-
 		for _, file := range unlistedBy(writer) {
-			inRoot := path.Join(path.Dir(p.manifest.Path), file)
-			if err := p.checkUnlisted(file, writer, inputs, isUsed[inRoot]); err != nil {
+			if err := p.checkUnlisted(writer, useOf(file)); err != nil {
 				return err
 			}
 		}
@@ -66,24 +73,11 @@ func unlistedBy(s *graph.Step) []string {
 	return slices.Compact(files)
 }
 
-// checkUnlisted looks at the steps that read the project's copy of a file which the writer's entry does not list.
-// That may be a log or a scratch file, so a script that is given it costs only a warning.
-func (p *Project) checkUnlisted(
-	file string, writer *graph.Step, inputs map[*graph.Step]map[string]bool, isUsed bool,
-) error {
-	for _, reader := range p.graph.Steps {
-		isTable := isUsed && loads(reader, file)
-		if !isTable && !inputs[reader][file] || reader == writer || slices.Contains(writer.Above(), reader) {
-			continue
-		}
-
-		err := p.oldCopyError(file, writer, reader)
-		if isTable {
-			return err
-		}
-		p.manifest.Warn(err.Error())
-	}
-	return nil
+// fileUse is what reads the project's copy of one file.
+type fileUse struct {
+	file     string
+	isLoaded bool // by a step or by the report
+	readers  []*graph.Step
 }
 
 // loads reports whether a step's field file covers a path.
@@ -92,30 +86,38 @@ func loads(s *graph.Step, file string) bool {
 	return pattern != nil && pathmatch.Covers(pattern.Text, file)
 }
 
-// checkReaders looks at who reads the project's copy of one file. isUsed tells that something has loaded it.
-func (p *Project) checkReaders(
-	file string, writer *graph.Step, inputs map[*graph.Step]map[string]bool, isUsed bool,
-) error {
-	isExplained := !isUsed
-	for _, reader := range p.graph.Steps {
-		isTable := isUsed && loads(reader, file)
-		if !isTable && !inputs[reader][file] {
-			continue
-		}
+// misledBy returns the readers that may have meant the writer's file. What comes before
+// the writer cannot have, and a script may edit its own input.
+func (u fileUse) misledBy(writer *graph.Step) []*graph.Step {
+	return slices.DeleteFunc(slices.Clone(u.readers), func(reader *graph.Step) bool {
+		return reader == writer || slices.Contains(writer.Above(), reader)
+	})
+}
 
-		// What comes before the writer cannot have meant its file, and a script may edit its own input.
-		if reader == writer || slices.Contains(writer.Above(), reader) {
-			isExplained = true
-			continue
+// checkUnlisted is for a file that the writer's entry does not list. That may be
+// a log or a scratch file, so a script that is given it costs only a warning.
+func (p *Project) checkUnlisted(writer *graph.Step, use fileUse) error {
+	for _, reader := range use.misledBy(writer) {
+		err := p.oldCopyError(use.file, writer, reader)
+		if use.isLoaded && loads(reader, use.file) {
+			return err
 		}
-		return p.oldCopyError(file, writer, reader)
+		p.manifest.Warn(err.Error())
+	}
+	return nil
+}
+
+// checkListed is for a file among the writer's outputs or results.
+func (p *Project) checkListed(writer *graph.Step, use fileUse) error {
+	if misled := use.misledBy(writer); len(misled) > 0 {
+		return p.oldCopyError(use.file, writer, misled[0])
 	}
 
-	if isExplained {
+	if !use.isLoaded || use.readers != nil {
 		return nil
 	}
 	return writer.Entry.Pos.Errorf("%s. Only another script, a table of results or a picture can take "+
-		"a script's file. If the project's is meant, rename it", oldCopy("the report", file, writer))
+		"a script's file. If the project's is meant, rename it", oldCopy("the report", use.file, writer))
 }
 
 func (p *Project) oldCopyError(file string, writer, reader *graph.Step) error {

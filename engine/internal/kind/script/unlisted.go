@@ -2,6 +2,7 @@ package script
 
 import (
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"slices"
@@ -47,16 +48,13 @@ func (f *folder) unlisted(earlier map[string]stamp, kept *store.Run) []string {
 	}
 
 	var written []string
-	for name, s := range now {
-		if s != earlier[name] {
+	inFolder := map[string]int{}
+	for _, name := range slices.Sorted(maps.Keys(now)) {
+		dir := path.Dir(name)
+		if now[name] != earlier[name] && inFolder[dir] < mostUnlisted {
 			written = append(written, name)
+			inFolder[dir]++
 		}
 	}
-	slices.Sort(written)
-
-	counts := map[string]int{}
-	return slices.DeleteFunc(written, func(name string) bool {
-		counts[path.Dir(name)]++
-		return counts[path.Dir(name)] > mostUnlisted
-	})
+	return written
 }
