@@ -28,7 +28,7 @@ func (db *DB) cached(ctx context.Context, c *compiled) (*table.Table, error) {
 	}
 
 	began := time.Now()
-	t, err := db.run(ctx, c)
+	t, err := db.run(ctx, c, newMeter(db.limits))
 	if err != nil {
 		return nil, err
 	}

@@ -108,7 +108,18 @@ func (db *DB) connect(conn **sqlite.Conn) error {
 			return err
 		}
 	}
-	return opened.WatchFormats(func() { db.showedZero.Store(true) })
+	return nil
+}
+
+// connectMain opens the connection that runs queries, unless it is open.
+func (db *DB) connectMain() error {
+	if db.main != nil {
+		return nil
+	}
+	if err := db.connect(&db.main); err != nil {
+		return err
+	}
+	return db.main.WatchFormats(func() { db.showedZero.Store(true) })
 }
 
 func (db *DB) names() []string {

@@ -4,11 +4,9 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"maps"
 	"regexp"
 
 	"reprise/engine/table"
-	"reprise/internal/base/limit"
 	"reprise/internal/base/store"
 )
 
@@ -52,17 +50,7 @@ func (db *DB) roundsDown(ctx context.Context, c *compiled, t *table.Table) bool 
 	}
 
 	// The changed query may count on rounding to end, as a recursion that halves does.
-	limits := db.limits
-	defer func() { db.limits = limits }()
-	db.limits = withSteps(limits, 2*mostStepsTwice)
-
-	other, err := db.run(ctx, &exact)
+	bounded := &meter{limits: db.limits, left: 2 * mostStepsTwice}
+	other, err := db.run(ctx, &exact, bounded)
 	return err == nil && !bytes.Equal(store.Encode(t), store.Encode(other))
-}
-
-func withSteps(limits limit.Set, steps float64) limit.Set {
-	bounded := limit.Set{}
-	maps.Copy(bounded, limits)
-	bounded[limit.QuerySteps.Name] = steps
-	return bounded
 }

@@ -102,16 +102,16 @@ func (db *DB) dropOverflow(c *compiled, t *table.Table) {
 	}
 }
 
-func (db *DB) run(ctx context.Context, c *compiled) (*table.Table, error) {
+func (db *DB) run(ctx context.Context, c *compiled, m *meter) (*table.Table, error) {
 	if db.stuck {
 		return nil, errors.New("an earlier query is still running")
 	}
-	if err := db.connect(&db.main); err != nil {
+	if err := db.connectMain(); err != nil {
 		return nil, err
 	}
 
 	t := c.empty()
-	db.meter = newMeter(db.limits)
+	db.meter = m
 	db.showedZero.Store(false)
 	stopLoading := context.AfterFunc(ctx, db.meter.halt)
 	err := db.load(c)
