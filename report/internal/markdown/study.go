@@ -126,7 +126,7 @@ func checkOutput(f *doc.OutputFigure, experiments []result.Experiment) error {
 	e := experiments[slices.IndexFunc(experiments, func(e result.Experiment) bool { return e.Name == f.Experiment })]
 
 	if !canBeVerified(f.Path) {
-		return f.Pos.Errorf("%s cannot be shown; have the script save a PNG, JPEG or SVG", diag.Clip(f.Path))
+		return f.Pos.Errorf("%s cannot be shown; have the script save a PDF, PNG, JPEG or SVG", diag.Clip(f.Path))
 	}
 	if !slices.ContainsFunc(e.Outputs, func(output string) bool { return mayKeep(output, f.Path) }) {
 		return f.Pos.Errorf("%s is not among the outputs of %s%s",
