@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"runtime"
 	"slices"
 	"strings"
@@ -18,6 +19,8 @@ type csvFile struct {
 	// names are the columns as written, and headerRows how many rows gave them.
 	names      []string
 	headerRows int
+	// rounded has, by column, the first whole number that lost digits.
+	rounded []string
 }
 
 func parseCSV(c contents, o *Options) (*Data, error) {
@@ -52,6 +55,9 @@ func parseCSV(c contents, o *Options) (*Data, error) {
 
 	f.warnOfHeader(d)
 	f.warnOfTotal(d)
+	for column, field := range f.rounded {
+		d.warnOfRounding(column, field, o)
+	}
 	return d, nil
 }
 
@@ -126,10 +132,11 @@ func (f *csvFile) countRows() (rows int, err error) {
 // chunk is a stretch of a file, with the rows that it gives.
 type chunk struct {
 	records
-	rows   [][]table.Value
-	lines  []int
-	blanks []blank
-	err    error
+	rows    [][]table.Value
+	lines   []int
+	blanks  []blank
+	readers []*fieldReader // by column
+	err     error
 }
 
 func (f *csvFile) readChunk(c *chunk) error {
@@ -138,6 +145,7 @@ func (f *csvFile) readChunk(c *chunk) error {
 	for i, name := range f.names {
 		readers[i] = f.fieldReader(f.isText(name))
 	}
+	c.readers = readers
 
 	for {
 		fields, err := c.next()
@@ -166,6 +174,7 @@ func (f *csvFile) readChunk(c *chunk) error {
 func (f *csvFile) join(d *Data, chunks []chunk) error {
 	d.Rows = d.Rows[:0]
 	d.Lines = d.Lines[:0]
+	f.rounded = make([]string, len(f.names))
 	var blanks []blank
 	for _, c := range chunks {
 		if c.err != nil {
@@ -174,6 +183,9 @@ func (f *csvFile) join(d *Data, chunks []chunk) error {
 		d.Rows = append(d.Rows, c.rows...)
 		d.Lines = append(d.Lines, c.lines...)
 		blanks = append(blanks, c.blanks...)
+		for i, reader := range c.readers {
+			f.rounded[i] = cmp.Or(f.rounded[i], reader.rounded)
+		}
 	}
 
 	if most, _ := f.maxRows(len(f.names)); len(d.Rows) > most {

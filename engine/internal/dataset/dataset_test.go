@@ -122,6 +122,36 @@ func TestInfinitiesOfAFloat32AreNumbersEvenIfTheyAreMostOfAColumn(t *testing.T) 
 	parse("t.parquet", file.String(), "").check(t, "float32", "Loss\n2\n+Infinity\n+Infinity\n", "")
 }
 
+func TestAWholeDecimalIsReadAsItsCSVWouldBe(t *testing.T) {
+	type sample struct {
+		ID    int64 `parquet:"id,decimal(0:18)"`
+		Count int64 `parquet:"count,decimal(0:18)"`
+		Hash  int64 `parquet:"hash"`
+	}
+	var file bytes.Buffer
+	must(0, parquet.Write(&file, []sample{{900719925474099301, 3, 1}, {900719925474099302, -4, -9007199254740993}}))
+
+	const want = "id,count,hash\n'900719925474099301,3,1\n'900719925474099302,-4,-9007199254740992\n"
+	parse("t.parquet", file.String(), "").check(t, "decimal", want, "row 2: -9007199254740993 in column hash .*rounded")
+}
+
+func TestALongWholeNumberWithASignIsNotRoundedInSilence(t *testing.T) {
+	const long = "-9007199254740993" // −(2⁵³ + 1)
+	const rounded = "id\n1\n-9007199254740992\n"
+	for _, c := range []struct{ name, text, options, table, message string }{
+		{"t.csv", "id\n1\n" + long, "", rounded, `^warning: t.csv:3:1: .*is rounded; .*text: \[id\]\n$`},
+		{"t.csv", "k,,id\na,," + long, "", "k,id\na,-9007199254740992\n", "t.csv:2:1: .* in column id "},
+		{"t.csv", "id\n1\n" + long, "text: id", "id\n'1\n'" + long + "\n", ""},
+		{"t.csv", "id\n1\n" + long, "na: " + long, "id\n1\n\"\"\n", ""},
+		{"t.csv", "id\n1\n-9007199254740992", "", rounded, ""},
+		{"t.csv", "id\n1\n-9.007199254740993e15", "", rounded, ""},
+		{"t.json", `[{"id": 1}, {"id": ` + long + `}]`, "", rounded, "is rounded; write an identifier in quotes"},
+		{"t.json", `[{"id": 1}, {"id": "` + long + `"}]`, "", rounded, `is rounded; .*text: \[id\]\n$`},
+	} {
+		parse(c.name, c.text, c.options).check(t, c.text, c.table, c.message)
+	}
+}
+
 func TestTables(t *testing.T) {
 	for _, c := range []struct{ name, text, options, table, message string }{
 		{"t.json", "{\r\n  \"loss\": 0.5,\r\n  \"name\": \"a\"\r\n}\r\n", "", "loss,name\n0.5,a\n", ""},

@@ -3,7 +3,6 @@ package dataset
 import (
 	"math"
 	"math/bits"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,17 +29,6 @@ func infinity(field string) (float64, bool) {
 	return x, err == nil && math.IsInf(x, 0)
 }
 
-var longDigits = regexp.MustCompile(`^\d{16,}$`)
-
-// LosesDigits reports whether a field is a long whole number, such as an identifier, that a float would change.
-func LosesDigits(field string) bool {
-	if len(field) < 16 || !longDigits.MatchString(field) {
-		return false
-	}
-	x, _ := table.ParseNumber(field)
-	return strconv.FormatFloat(x, 'f', -1, 64) != field
-}
-
 // fieldReader reads the fields of one column, for one goroutine.
 type fieldReader struct {
 	*Options
@@ -48,6 +36,8 @@ type fieldReader struct {
 	naValues []float64
 	// seen holds the first texts, so that the rows of a category share one copy of its name.
 	seen map[string]table.Value
+	// rounded is the first whole number that lost digits.
+	rounded string
 }
 
 func (o *Options) fieldReader(asText bool) *fieldReader {
@@ -101,6 +91,7 @@ func (r *fieldReader) classify(field string) table.Value {
 		x, isNumber := r.parseNumber(field)
 		switch {
 		case isNumber && !LosesDigits(field):
+			r.noteRounding(field)
 			return r.number(x)
 		case IsMissing(field):
 			return table.Value{}

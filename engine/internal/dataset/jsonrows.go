@@ -34,7 +34,8 @@ type jsonColumn struct {
 	place   int
 	nextRow int // the one after the last that has this key
 	hasList bool
-	rounded bool
+	// warnedOfBare says that a number with no quotes lost digits.
+	warnedOfBare bool
 }
 
 func newJSONTable(text *jsonText, o *Options) *jsonTable {
@@ -161,8 +162,8 @@ func (t *jsonTable) value(c *jsonColumn, v jsonValue) table.Value {
 	if !plain {
 		x, _ = strconv.ParseFloat(v.raw, 64) // too large a number is infinite
 	}
-	if !plain && !c.rounded && LosesDigits(v.raw) {
-		c.rounded = true
+	if !plain && !c.warnedOfBare && LosesDigits(strings.TrimPrefix(v.raw, "-")) {
+		c.warnedOfBare = true
 		t.warn(t.at(v.offset),
 			"%s has more digits than a number can keep, and is rounded; write an identifier in quotes",
 			diag.Clip(v.raw))
@@ -197,6 +198,9 @@ func (t *jsonTable) finish() (*Data, error) {
 	}
 	if t.lists != nil {
 		t.warnOfLists()
+	}
+	for place, name := range t.data.Columns {
+		t.data.warnOfRounding(place, t.columns[strings.ToLower(name)].rounded, t.Options)
 	}
 	return t.data, nil
 }

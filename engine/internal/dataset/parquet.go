@@ -57,6 +57,7 @@ func parseParquet(c contents, o *Options) (d *Data, err error) {
 		if err := column.fill(d.Rows, i); err != nil {
 			return nil, at.Errorf("column %s is damaged: %v", d.Columns[i], err)
 		}
+		d.warnOfRounding(i, column.rounded, o)
 	}
 	return d, nil
 }
@@ -181,6 +182,9 @@ func parquetSpelling(t parquet.Type) func(parquet.Value) string {
 
 	switch meaning := logical.(type) {
 	case *format.DecimalType:
+		if meaning.Scale == 0 { // how databases export identifiers
+			return func(v parquet.Value) string { return unscaled(v).String() }
+		}
 		return func(v parquet.Value) string { return fmt.Sprintf("%se%d", unscaled(v), -meaning.Scale) }
 	case *format.DateType:
 		return func(v parquet.Value) string { return epoch.AddDate(0, 0, int(v.Int32())).Format(time.DateOnly) }
