@@ -31,6 +31,7 @@ func Parse(text string, origin diag.Pos, limits limit.Set) (*Node, error) {
 	} else if err == nil && !isNull(second.Content[0]) {
 		return nil, r.pos(second.Line, 1).Errorf("a second YAML document starts here; remove the ---")
 	}
+	r.checkLaterDocuments(decoder)
 
 	r.checkValue("", document.Content[0])
 	n, err := r.read(document.Content[0], 0)
@@ -40,6 +41,24 @@ func Parse(text string, origin diag.Pos, limits limit.Set) (*Node, error) {
 	r.checkAnchors()
 	n.warnings = r.warnings
 	return n, nil
+}
+
+// checkLaterDocuments warns of text that follows an empty second document. Stored manifests may have it.
+func (r *reader) checkLaterDocuments(decoder *yaml.Decoder) {
+	for {
+		var later yaml.Node
+		err := decoder.Decode(&later)
+		switch {
+		case errors.Is(err, io.EOF):
+			return
+		case err != nil:
+			r.warn(diag.Pos{}, "%v; this is in a later YAML document, which is ignored", r.syntaxError(err))
+			return
+		case !isNull(later.Content[0]):
+			r.warn(r.pos(later.Line, 1), "a later YAML document starts here, and is ignored; remove each ---")
+			return
+		}
+	}
 }
 
 var version12 = regexp.MustCompile(`^((?:[ \t]*(?:#.*)?\n)*%YAML +)1\.2`)

@@ -90,7 +90,10 @@ func TestLostSpellingIsWarnedOf(t *testing.T) {
 		"title: &c and more":                         `&c as an anchor`,
 		"query: >\n  SELECT x -- all\n  FROM t":      `hides all the SQL`,
 		"query: SELECT x FROM t -- all\n  WHERE x>1": `hides all the SQL`,
+		"a: 1\n---\n---\nb: 2":                       `^m:3:1: a later YAML document`,
+		"a: 1\n---\n---\nb: [":                       `^m:\d+:.*in a later YAML document`,
 
+		"a: 1\n---\n---\n# the end":               `^$`,
 		manifest:                                  `^$`,
 		"a: 3 #4\nb: sgd #kind\nc: a b # note":    `^$`,
 		"a: a b  #3\nb: 'Run #3'\nc: C# 4":        `^$`,
