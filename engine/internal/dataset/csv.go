@@ -141,11 +141,10 @@ type chunk struct {
 
 func (f *csvFile) readChunk(c *chunk) error {
 	var values slab
-	readers := make([]*fieldReader, len(f.names))
+	c.readers = make([]*fieldReader, len(f.names))
 	for i, name := range f.names {
-		readers[i] = f.fieldReader(f.isText(name))
+		c.readers[i] = f.fieldReader(f.isText(name))
 	}
-	c.readers = readers
 
 	for {
 		fields, err := c.next()
@@ -156,13 +155,13 @@ func (f *csvFile) readChunk(c *chunk) error {
 			c.blanks = addBlank(c.blanks, c.line, fields)
 			continue
 		case isBlank(fields):
-			fields = make([]string, len(readers))
-		case len(fields) < len(readers) || !isBlank(fields[len(readers):]):
+			fields = make([]string, len(c.readers))
+		case len(fields) < len(c.readers) || !isBlank(fields[len(c.readers):]):
 			return f.ragged(row{fields, c.line})
 		}
 
-		row := values.row(len(readers))
-		for i, reader := range readers {
+		row := values.row(len(c.readers))
+		for i, reader := range c.readers {
 			row[i] = reader.read(fields[i])
 		}
 		c.rows = append(c.rows, row)

@@ -26,18 +26,20 @@ func LosesDigits(field string) bool {
 
 // noteRounding keeps a field that was read as a number, if it is the column's first to lose digits.
 func (r *fieldReader) noteRounding(field string) {
-	if r.rounded == "" && LosesDigits(strings.TrimLeft(field, "+-−")) {
+	digits := strings.TrimLeft(field, "+-−")
+	hasSign := len(digits) < len(field)
+	if r.rounded == "" && hasSign && LosesDigits(digits) {
 		r.rounded = field
 	}
 }
 
-// warnOfRounding tells of a field that noteRounding kept, at the first row that has its value.
+// warnOfRounding tells of the field that noteRounding kept, if any, at the first row that has its value.
 func (d *Data) warnOfRounding(column int, field string, o *Options) {
-	x, isNumber := o.parseNumber(field)
-	if !isNumber {
+	if field == "" {
 		return
 	}
 
+	x, _ := o.parseNumber(field) // it was read as one
 	hasValue := func(row []table.Value) bool { return row[column] == table.Float(x) }
 	row := slices.IndexFunc(d.Rows, hasValue)
 	if row < 0 { // na lists it
